@@ -54,12 +54,14 @@ async function cacheOf(code) {
 
 /**
  * A package manager replaces a package whole, so the manifest stands for it: for each dependency, and for this
- * installation too, unless it is a clone.
+ * installation too, unless it is a clone. The screen has no time for more, and follows the guard's own bundle.
+ * @param {string} name
  * @param {string[]} sources
  * @returns {string[]}
  */
-function inputsOf(sources) {
-  if (/\/(?:node_modules|plugins\/cache)\//.test(root.replaceAll("\\", "/"))) return ["package.json"];
+function inputsOf(name, sources) {
+  const isClone = !/\/(?:node_modules|plugins\/cache)\//.test(root.replaceAll("\\", "/"));
+  if (!isClone || name === "screen") return ["package.json"];
   const files = sources.map((path) => path.replace(/^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\/.*$/, "$1/package.json"));
   return [...new Set(files), "launcher/bundler.cjs"];
 }
@@ -69,14 +71,14 @@ async function bundle(name) {
   const started = Date.now();
   const { code, sources } = await compile(name);
   const cache = await cacheOf(code);
-  const inputs = inputsOf(sources);
+  const inputs = inputsOf(name, sources);
   const stamp = stampOf(inputs);
   // A file that was saved during the build may or may not be in it.
   const isSettled = inputs.every((input) => stampOf([input]) < started);
   // An even second in the past, which every file system can store.
   const written = Math.floor(started / 2000) * 2000 - 2000;
   /** @type {import("./vcs-steering.cjs").Header} */
-  const header = { root, inputs, stamp: isSettled ? stamp : -1, written, cacheBytes: cache.length };
+  const header = { root, inputs, stamp: isSettled ? stamp : -1, started, written, cacheBytes: cache.length };
   const json = JSON.stringify(header);
   const padding = " ".repeat(ALIGNMENT - 1 - (Buffer.byteLength(json) % ALIGNMENT));
   return Buffer.concat([Buffer.from(`${json}${padding}\n`), cache, Buffer.from(code, "latin1")]);

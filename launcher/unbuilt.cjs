@@ -31,10 +31,14 @@ function refusalFor(command, error) {
   return `[steering:cannot-judge@launcher] Blocked on purpose: ${causeAndFix(error)}`;
 }
 
-/** Any host's payload. One that cannot be read counts as a call that may harm. @returns {{ event: string, command?: unknown }} */
-function readPayload() {
+/**
+ * Any host's payload. One that cannot be read counts as a call that may harm.
+ * @param {() => string} read
+ * @returns {{ event: string, command?: unknown }}
+ */
+function readPayload(read) {
   try {
-    const payload = JSON.parse(fs.readFileSync(0, "utf8"));
+    const payload = JSON.parse(read().trim());
     const event = payload.hook_event_name || (payload.toolResult || payload.error ? "postToolUse" : "preToolUse");
     if (!/^(?:pre|before)(?:tool|shell|skill)/i.test(event)) return { event };
     const input = payload.tool_input || payload.toolArgs || payload;
@@ -44,9 +48,15 @@ function readPayload() {
   }
 }
 
-/** Exit 2 with a reason blocks in every host. @param {unknown} error @param {string | undefined} host @returns {void} */
-function answerWithoutBundle(error, host) {
-  const { event, command } = host === undefined ? { event: "", command: "" } : readPayload();
+/**
+ * Exit 2 with a reason blocks in every host.
+ * @param {unknown} error
+ * @param {string | undefined} host
+ * @param {() => string} read Gives the payload.
+ * @returns {void}
+ */
+function answerWithoutBundle(error, host, read = () => fs.readFileSync(0, "utf8")) {
+  const { event, command } = host === undefined ? { event: "", command: "" } : readPayload(read);
   const problem = host === undefined ? causeAndFix(error) : refusalFor(command, error);
   if (problem !== undefined) {
     fs.writeSync(2, `${problem}\n`);

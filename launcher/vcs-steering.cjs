@@ -12,6 +12,7 @@ const { Script } = require("vm");
  * @property {string} root The installation that it was built in.
  * @property {string[]} inputs The files that it depends on, from `root`.
  * @property {number} stamp What `stampOf` gave for them.
+ * @property {number} started When its build began.
  * @property {number} written The builder sets the file's time to this, so that any later write to it shows.
  * @property {number} cacheBytes
  * @typedef {{ header: Header, cache: Buffer, code: string }} Bundle
@@ -19,8 +20,8 @@ const { Script } = require("vm");
 
 const root = __dirname.slice(0, -"/launcher".length);
 const isNodeTooOld = Number.parseInt(process.versions.node, 10) < 20;
-/** These take milliseconds to load, and most calls need none of them. */
-const SLOW_MODULES = new Set(["node:child_process", "node:crypto", "node:module", "node:os", "node:v8", "node:zlib"]);
+/** These take time to load, and most calls need none of them. */
+const SLOW_MODULES = new Set(["child_process", "crypto", "module", "os", "url", "v8", "zlib"]);
 /** @type {Map<string, { header: Header, exports: any }>} */
 const loaded = new Map();
 
@@ -78,7 +79,8 @@ function placesFor(name) {
 
 /** A slow module is loaded when it is first used, so the source can import it like any other. @param {string} id */
 function requireOnUse(id) {
-  if (!SLOW_MODULES.has(id)) return require(id);
+  if (id === "node:fs") return fs;
+  if (!SLOW_MODULES.has(id.slice("node:".length))) return require(id);
   return new Proxy({}, { get: (_, key) => require(id)[key], ownKeys: () => Object.keys(require(id)) });
 }
 
@@ -89,19 +91,31 @@ function exportsOf(script) {
   return bundled.exports;
 }
 
+/** @param {string} name @returns {Bundle | undefined} */
+function find(name) {
+  let bundle;
+  for (const place of placesFor(name)) bundle = bundle || readFresh(place);
+  return bundle;
+}
+
+/** @param {string} name @returns {Bundle} */
+function build(name) {
+  return require("./build.cjs").build(name, placesFor(name));
+}
+
+/** @param {string} name @param {Bundle} bundle @returns {any} */
+function run(name, { header, code, cache }) {
+  const exports = exportsOf(new Script(code, { filename: name, cachedData: cache.length > 0 ? cache : undefined }));
+  loaded.set(name, { header, exports });
+  return exports;
+}
+
 /** The exports of `src/entries/NAME.ts`. Throws if it cannot be built. @param {string} name @returns {any} */
 function load(name) {
   const known = loaded.get(name);
   if (known) return known.exports;
   if (isNodeTooOld) throw new Error("Node is too old");
-  const places = placesFor(name);
-  /** @type {Bundle | undefined} */
-  let bundle;
-  for (const place of places) bundle = bundle || readFresh(place);
-  const { header, code, cache } = bundle || require("./build.cjs").build(name, places);
-  const exports = exportsOf(new Script(code, { filename: name, cachedData: cache.length > 0 ? cache : undefined }));
-  loaded.set(name, { header, exports });
-  return exports;
+  return run(name, find(name) || build(name));
 }
 
 /** Whether all that has been loaded is still fresh. @returns {boolean} */
@@ -109,18 +123,34 @@ function isCurrent() {
   return [...loaded.values()].every(({ header }) => isFresh(header));
 }
 
-module.exports = { root, isNodeTooOld, load, unpack, stampOf, exportsOf };
+/** The screen spares itself the check of its sources, so it is built again whenever the guard has been. */
+function renewScreen() {
+  const [screen, main] = ["screen", "main"].map((name) => loaded.get(name));
+  try {
+    if (!screen || !main || screen.header.started < main.header.started) build("screen");
+  } catch {
+    // Without it, calls are only slower.
+  }
+}
 
-if (require.main === module) {
-  const args = process.argv.slice(2);
+/** @param {string[]} args */
+function main(args) {
   const isForHost =
     (args[0] === "hook" || args[0] === "serve") && args.length === 2 && !String(args[1]).startsWith("-");
+  const host = isForHost && args[0] === "hook" ? args[1] : undefined;
+  const screen = host && find("screen");
+  const readInput = screen ? run("screen", screen).screen(host) : undefined;
   let entry;
   try {
     entry = load("main");
   } catch (error) {
-    require("./unbuilt.cjs").answerWithoutBundle(error, isForHost && args[0] === "hook" ? args[1] : undefined);
+    return require("./unbuilt.cjs").answerWithoutBundle(error, host, readInput);
   }
-  if (entry && isForHost) entry.answerHost(args, isCurrent);
-  else if (entry) entry.runCommand(args);
+  if (host) renewScreen();
+  if (isForHost) entry.answerHost(args, isCurrent, readInput);
+  else entry.runCommand(args);
 }
+
+module.exports = { root, isNodeTooOld, load, unpack, stampOf, exportsOf };
+
+if (require.main === module) main(process.argv.slice(2));

@@ -1,5 +1,20 @@
 import { spawnSync } from "node:child_process";
-import * as fs from "node:fs";
+import {
+  closeSync,
+  type Dirent,
+  lstatSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { uniqueName } from "./files.ts";
 import { homeFolder } from "./folders.ts";
@@ -21,7 +36,7 @@ const MAX_OUTPUT_BYTES: number = 512 * 1024 * 1024;
 /** Kept back from a process's time, so that its time-out is reported as its own. */
 const ANSWER_MS: number = 500;
 
-function kindOf(entry: fs.Stats | fs.Dirent): FileInfo["kind"] {
+function kindOf(entry: Stats | Dirent): FileInfo["kind"] {
   return entry.isDirectory() ? "directory" : entry.isSymbolicLink() ? "link" : "file";
 }
 
@@ -33,10 +48,10 @@ function inputFile(input: string | Uint8Array): number | undefined {
   const path = joinPath(tmpdir(), `vcs-steering-input-${uniqueName()}`);
   try {
     try {
-      fs.writeFileSync(path, input, { flag: "wx", mode: 0o600 });
-      return fs.openSync(path, "r");
+      writeFileSync(path, input, { flag: "wx", mode: 0o600 });
+      return openSync(path, "r");
     } finally {
-      fs.rmSync(path, { force: true });
+      rmSync(path, { force: true });
     }
   } catch {
     return undefined;
@@ -62,49 +77,49 @@ export class LocalMachine implements Machine {
 
   kind(path: string): PathKind | undefined {
     return this.ask("kind", path, () => {
-      const stats = fs.statSync(path, { throwIfNoEntry: false });
+      const stats = statSync(path, { throwIfNoEntry: false });
       return stats && (stats.isDirectory() ? "directory" : "file");
     });
   }
 
   info(path: string): FileInfo | undefined {
     return this.ask("info", path, () => {
-      const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+      const stats = lstatSync(path, { throwIfNoEntry: false });
       return stats && { kind: kindOf(stats), size: stats.size, mode: stats.mode, modified: stats.mtimeMs };
     });
   }
 
   realPath(path: string): string | undefined {
-    return this.ask("real", path, () => resolvePath(fs.realpathSync.native(path)));
+    return this.ask("real", path, () => resolvePath(realpathSync.native(path)));
   }
 
   list(directory: string): readonly DirectoryEntry[] | undefined {
     return this.ask("list", directory, () =>
-      fs.readdirSync(directory, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+      readdirSync(directory, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
     );
   }
 
   readText(path: string): string | undefined {
-    return this.ask("text", path, () => (this.sizeOf(path) === undefined ? undefined : fs.readFileSync(path, "utf8")));
+    return this.ask("text", path, () => (this.sizeOf(path) === undefined ? undefined : readFileSync(path, "utf8")));
   }
 
   readBytes(path: string, range?: { readonly start: number; readonly length: number }): Buffer | undefined {
     return this.attempt(path, () => {
       const size = this.sizeOf(path);
       if (size === undefined) return undefined;
-      if (!range) return fs.readFileSync(path);
+      if (!range) return readFileSync(path);
       const buffer = Buffer.alloc(Math.max(0, Math.min(range.length, size - range.start)));
-      const descriptor = fs.openSync(path, "r");
+      const descriptor = openSync(path, "r");
       try {
-        return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, buffer.length, range.start));
+        return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, range.start));
       } finally {
-        fs.closeSync(descriptor);
+        closeSync(descriptor);
       }
     });
   }
 
   readLink(path: string): Buffer | undefined {
-    return this.attempt(path, () => fs.readlinkSync(path, "buffer"));
+    return this.attempt(path, () => readlinkSync(path, "buffer"));
   }
 
   run(program: string, args: readonly string[], options: RunOptions): RunResult {
@@ -125,7 +140,7 @@ export class LocalMachine implements Machine {
       maxBuffer: MAX_OUTPUT_BYTES,
       windowsHide: true,
     });
-    if (file !== undefined) fs.closeSync(file);
+    if (file !== undefined) closeSync(file);
     const code = (error as NodeJS.ErrnoException | undefined)?.code;
     if (code === "ENOENT") throw new Unknowable(`${program} is not on the PATH`);
     if (code === "ETIMEDOUT") throw new Unknowable(`${program} did not answer in time`);
@@ -138,8 +153,8 @@ export class LocalMachine implements Machine {
 
   scratch(): string {
     try {
-      this.scratchRoot ??= resolvePath(fs.mkdtempSync(joinPath(tmpdir(), "vcs-steering-")));
-      return resolvePath(fs.mkdtempSync(`${this.scratchRoot}/`));
+      this.scratchRoot ??= resolvePath(mkdtempSync(joinPath(tmpdir(), "vcs-steering-")));
+      return resolvePath(mkdtempSync(`${this.scratchRoot}/`));
     } catch (error) {
       throw new Unknowable(`a temporary folder could not be made: ${messageOf(error)}`);
     }
@@ -154,13 +169,13 @@ export class LocalMachine implements Machine {
   }
 
   close(): void {
-    if (this.scratchRoot) fs.rmSync(this.scratchRoot, { recursive: true, force: true });
+    if (this.scratchRoot) rmSync(this.scratchRoot, { recursive: true, force: true });
     this.scratchRoot = undefined;
   }
 
   /** Undefined unless it is a regular file: reading a pipe or a device could wait for ever. */
   private sizeOf(path: string): number | undefined {
-    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    const stats = statSync(path, { throwIfNoEntry: false });
     return stats?.isFile() ? stats.size : undefined;
   }
 

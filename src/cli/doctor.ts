@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { printable } from "../api/text.ts";
 import { type Diagnosis, diagnoseConfig } from "../config/diagnose.ts";
-import { loadHosts, protocolOf } from "../hosts/index.ts";
+import { loadHosts } from "../hosts/index.ts";
+import { protocolOf } from "../hosts/protocols.ts";
 import { examineHost, type HostHealth } from "../hosts/setup/health.ts";
 import { type ResidentStatus, residentStatus } from "../resident/status.ts";
 import { currentPlace } from "./setup.ts";

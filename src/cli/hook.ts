@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { HOOK_HOSTS, HOST_NAMES } from "../hosts/index.ts";
+import { HOST_NAMES } from "../hosts/index.ts";
+import { HOOK_HOSTS } from "../hosts/protocols.ts";
 import { examples, UsageError } from "./support.ts";
 
 const COMMANDS = [
@@ -17,7 +18,7 @@ export function register(program: Command): void {
     program
       .command(name)
       .description(description)
-      .argument("<host>", HOOK_HOSTS)
+      .argument("<host>", HOOK_HOSTS.join(", "))
       .addHelpText("after", examples(`vcs-steering ${name} ${HOST_NAMES[0]} < ${input}`))
       .action(() => {
         throw new UsageError(`write it as \`vcs-steering ${name} HOST\``);

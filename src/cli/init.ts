@@ -8,10 +8,11 @@ import { resolvePath } from "../base/paths.ts";
 import { type ConfigFile, pathOf } from "../config/compiled.ts";
 import { refreshEditorTypes, typesReference } from "../config/editor-types.ts";
 import { findEntry, PROJECT_CONFIG } from "../config/projects.ts";
-import { defaultUserConfig, findUserConfig } from "../config/user.ts";
+import { defaultUserConfig, findUserConfig } from "../config/user-file.ts";
 import { World } from "../shell/world.ts";
+import { locate } from "../vcs/recognition.ts";
 import type { System } from "../vcs/system.ts";
-import { ALL_SYSTEMS, locate, systemOf } from "../vcs/systems.ts";
+import { ALL_SYSTEMS, systemOf } from "../vcs/systems.ts";
 import { configTemplate } from "./init-template.ts";
 import { directoryOf, examples, print, UsageError } from "./support.ts";
 

@@ -14,7 +14,7 @@ import { hasAnyReceipt } from "../hosts/setup/receipt.ts";
 import { linksFolder } from "../hosts/setup/shared.ts";
 import type { Host, Place, Scope } from "../hosts/setup/types.ts";
 import { World } from "../shell/world.ts";
-import { locate } from "../vcs/systems.ts";
+import { locate } from "../vcs/recognition.ts";
 import { colour, directoryOf, print, UsageError } from "./support.ts";
 
 export interface SetupOptions {

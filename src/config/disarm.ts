@@ -3,6 +3,7 @@
 import type { Pattern, SteeringConfig } from "../api/config.ts";
 import { once } from "../base/once.ts";
 import { MADE_BY_TEAM } from "../plugins/team/made.ts";
+import { type LoadedConfig, layersOf } from "./layer.ts";
 import { PUBLIC_MODULES } from "./modules.ts";
 
 /** What a config holds, apart from what ships, that could fail to return. */
@@ -69,7 +70,7 @@ export function disarm(config: SteeringConfig): SteeringConfig {
   }
 }
 
-/** For a config that `disarm` gave. Undefined when it holds only data and what ships. */
-export function ownCodeOf(config: SteeringConfig): OwnCode | undefined {
-  return ownCode.get(config);
+/** Of the configs that `disarm` gave. One that holds only data and what ships adds nothing. */
+export function ownCodeIn(configs: readonly LoadedConfig[]): OwnCode[] {
+  return layersOf(configs).flatMap(({ config }) => ownCode.get(config) ?? []);
 }

@@ -9,7 +9,7 @@ import { relativePath } from "../base/paths.ts";
 import { World } from "../shell/world.ts";
 import { ignoringFailure } from "../state/layout.ts";
 import type { Location } from "../vcs/discovery.ts";
-import { repositoryRootedAt } from "../vcs/systems.ts";
+import { repositoryRootedAt } from "../vcs/recognition.ts";
 import { PUBLIC_MODULES } from "./modules.ts";
 import { PROJECT_CONFIG } from "./projects.ts";
 

@@ -4,7 +4,7 @@ import { stateFolder } from "../base/folders.ts";
 import { LocalMachine } from "../base/local-machine.ts";
 import type { Environment } from "../base/machine.ts";
 import { baseName, joinPath, parentOf, resolvePath } from "../base/paths.ts";
-import { sharedRootOf } from "../vcs/systems.ts";
+import { sharedRootOf } from "../vcs/recognition.ts";
 import { isPresent } from "./compiled.ts";
 import { mirrorFolder } from "./notices.ts";
 

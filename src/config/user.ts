@@ -2,7 +2,7 @@
 
 import { printable } from "../api/text.ts";
 import { writeAtomically } from "../base/files.ts";
-import { configFolder, inheritedConfigFolders, stateFolder } from "../base/folders.ts";
+import { stateFolder } from "../base/folders.ts";
 import { messageOf } from "../base/limits.ts";
 import { withLock } from "../base/lock.ts";
 import type { Environment } from "../base/machine.ts";
@@ -14,7 +14,6 @@ import {
   FORMAT,
   type Inputs,
   isCompiled,
-  isPresent,
   isUnchanged,
   pathOf,
   readRecord,
@@ -22,6 +21,7 @@ import {
 import { evaluateConfig } from "./evaluate.ts";
 import { type LoadedConfig, warningNotice } from "./layer.ts";
 import { stampOf } from "./notices.ts";
+import { findUserConfig } from "./user-file.ts";
 
 /** Inside the call's own deadline. */
 const COMPILE_MS: number = 6000;
@@ -32,18 +32,6 @@ interface UserRecord {
   readonly good: Compiled;
   /** The latest version that did not load. Calls that began by `until` take its word, and do not compile again. */
   readonly failure: Failure & Inputs & { readonly until: number };
-}
-
-export function defaultUserConfig(env: Environment): ConfigFile {
-  return { root: configFolder(env), entry: "config.ts" };
-}
-
-export function findUserConfig(env: Environment): ConfigFile | undefined {
-  const inherited = inheritedConfigFolders(env).flatMap((folder) => [
-    { root: `${folder}/steering`, entry: "index.ts" },
-    { root: folder, entry: "steering.ts" },
-  ]);
-  return [defaultUserConfig(env), ...inherited].find((file) => isPresent(`${file.root}/${file.entry}`));
 }
 
 function isCurrent(inputs: Inputs, file: ConfigFile): boolean {

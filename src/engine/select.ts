@@ -67,13 +67,18 @@ function matchesCommand({ program, subcommand, flags, effect }: CommandMatch, st
   return truth && flags ? and(truth, hasFlags(flags, args, step)) : truth;
 }
 
-export function matchesField(pattern: Pattern, { field }: Rule, step: Step): boolean {
+export function matchesField(pattern: Pattern, { field }: Pick<Rule, "field">, step: Step): boolean {
   const { call } = step;
   if (call.tool !== "bash" && field === "content") return matches(pattern, call.content);
   return (call.tool === "bash" ? step.spellings() : step.paths()).some((text) => matches(pattern, text));
 }
 
-export function selects({ rule, command }: ActiveRule, step: Step): boolean {
+/** As much of a rule in force as says which steps it is about. */
+export interface Selector extends Pick<ActiveRule, "command"> {
+  readonly rule: Pick<Rule, "tool" | "pattern" | "field">;
+}
+
+export function selects({ rule, command }: Selector, step: Step): boolean {
   // An effect is the same harm whichever tool or script has it. Any other rule is about what the agent types.
   if ((rule.tool !== step.call.tool || step.command?.origin) && command?.effect === undefined) return false;
   if (command) return decide(matchesCommand(command, step), "fire");

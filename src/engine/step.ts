@@ -22,7 +22,7 @@ export class Step {
     readonly prediction: Prediction,
     /** Where it acts. Undefined when that is not known. */
     readonly cwd: string | undefined,
-    private readonly model: Model,
+    private readonly model: Pick<Model, "repositoryAt">,
   ) {
     this.effects = (command?.origin ? prediction.effects?.filter(countsInScript) : prediction.effects) ?? [];
     this.mutates = prediction.mutates ?? false;

@@ -1,14 +1,17 @@
 // Which results an observer wants.
 import type { Observer, Pattern } from "../api/config.ts";
+import type { Call } from "../api/context.ts";
 import { matches } from "../api/patterns.ts";
 import type { Step } from "./step.ts";
+
+export type Watcher = Pick<Observer, "watch">;
 
 function matchesAny(pattern: Pattern, texts: readonly string[]): boolean {
   return texts.some((text) => matches(pattern, text));
 }
 
 /** Whether the observer names this very command or file. With `toolName: "bash"`, `path` is a file that it changes. */
-export function watchesStep({ watch = {} }: Observer, step: Step): boolean {
+export function watchesStep({ watch = {} }: Watcher, step: Step): boolean {
   const { toolName, inputMatches: { command, path, content } = {} } = watch;
   const { call } = step;
   if (step.command?.origin) return false;
@@ -16,6 +19,13 @@ export function watchesStep({ watch = {} }: Observer, step: Step): boolean {
   if (command !== undefined && !matchesAny(command, step.spellings())) return false;
   if (content !== undefined && (call.tool === "bash" || !matches(content, call.content))) return false;
   return path === undefined || ((call.tool !== "bash" || toolName === "bash") && matchesAny(path, step.paths()));
+}
+
+/** Whatever the result of the call. */
+export function mayWatch(observer: Watcher, call: Call, steps: readonly Step[]): boolean {
+  const { toolName = call.tool, inputMatches = {} } = observer.watch ?? {};
+  if (toolName !== call.tool) return false;
+  return Object.keys(inputMatches).length === 0 || steps.some((step) => watchesStep(observer, step));
 }
 
 /** A status that the host does not report satisfies only a watch that takes any. */

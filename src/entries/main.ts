@@ -1,17 +1,21 @@
 // The `vcs-steering` program, and the judges that it starts. Its commands share a bundle so that, once a hook has run,
 // an agent can run `undo` in a sandbox where nothing could be built.
 import { messageOf } from "../base/limits.ts";
+import { resolvePath } from "../base/paths.ts";
 import { type Service, serve } from "../cli/serve.ts";
+import { keepOutline } from "../config/keep-outline.ts";
 import { printed, type Reply } from "../hosts/hooks/exchange.ts";
 import { parsePayload, respond, respondToFailure } from "../hosts/hooks/respond.ts";
 import { readInput, writeOutput } from "../hosts/hooks/stdio.ts";
-import { HOOK_HOSTS, protocolOf } from "../hosts/index.ts";
+import { text } from "../hosts/payload.ts";
+import { HOOK_HOSTS, protocolOf } from "../hosts/protocols.ts";
 import { createContainedGuard } from "../resident/contained.ts";
 import type { Supervisor } from "../resident/supervisor.ts";
+import { ignoringFailure } from "../state/layout.ts";
 import { logDecisions } from "../state/log.ts";
+import { answerSamples, WRITING_SAMPLES } from "./warm-up.ts";
 
 export { runJudge } from "../resident/judge.ts";
-export { warmUp } from "./warm-up.ts";
 
 /** Returns the exit status. */
 function send(reply: Reply): number {
@@ -21,12 +25,12 @@ function send(reply: Reply): number {
   return refusal ? 2 : 0;
 }
 
-async function answerOnce(open: Service["open"]): Promise<number> {
+async function answerOnce(open: Service["open"], read: () => string): Promise<number> {
   let exchange = open({});
   let guard: Supervisor | undefined;
   let reply: Reply;
   try {
-    exchange = open(parsePayload(readInput()));
+    exchange = open(parsePayload(read()));
     reply = await respond(exchange, () => (guard ??= createContainedGuard({ host: exchange.host, env: process.env })));
   } catch (error) {
     logDecisions(process.env, [{ kind: "error", reason: messageOf(error), host: exchange.host }]);
@@ -34,15 +38,22 @@ async function answerOnce(open: Service["open"]): Promise<number> {
   }
   const status = send(reply);
   await guard?.close();
+  if (guard) ignoringFailure(() => keepOutline(resolvePath(text(exchange.payload, "cwd")), process.env));
   return status;
 }
 
 /** `hook HOST` or `serve HOST`. It ends the process. */
-export async function answerHost([command, host = ""]: readonly string[], isCurrent: () => boolean): Promise<never> {
+export async function answerHost(
+  [command, host = ""]: readonly string[],
+  isCurrent: () => boolean,
+  read: () => string = readInput,
+): Promise<never> {
   const open = protocolOf(host);
   if (!open)
-    process.exit(send({ refusal: `Usage: vcs-steering ${command} HOST, where HOST is one of: ${HOOK_HOSTS}` }));
-  if (command === "hook") process.exit(await answerOnce(open));
+    process.exit(
+      send({ refusal: `Usage: vcs-steering ${command} HOST, where HOST is one of: ${HOOK_HOSTS.join(", ")}` }),
+    );
+  if (command === "hook") process.exit(await answerOnce(open, read));
   await serve({ host, open, isCurrent });
   process.exit(0);
 }
@@ -51,4 +62,13 @@ export async function runCommand(args: readonly string[]): Promise<void> {
   // On demand, so that a hook runs none of it.
   const { main } = await import("../cli/main.ts");
   await main(args);
+}
+
+export function warmUp(): Promise<void> {
+  return answerSamples(WRITING_SAMPLES, async (host, input, env) => {
+    const guard = createContainedGuard({ host, env });
+    const exchange = protocolOf(host)?.(parsePayload(input));
+    if (exchange) printed(await respond(exchange, () => guard, env));
+    await guard.close();
+  });
 }

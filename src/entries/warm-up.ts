@@ -1,19 +1,23 @@
-// What the hook does most often, run once as it is built so that V8's cache holds that code.
+// A bundle answers some sample calls as it is built, so that V8's cache holds the code that most hooks run.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
+import type { Environment } from "../base/machine.ts";
 import { resolvePath } from "../base/paths.ts";
-import { printed } from "../hosts/hooks/exchange.ts";
-import { parsePayload, respond } from "../hosts/hooks/respond.ts";
-import { HOST_NAMES, protocolOf } from "../hosts/index.ts";
-import { createContainedGuard } from "../resident/contained.ts";
+import { HOOK_HOSTS } from "../hosts/protocols.ts";
 
-const COMMANDS: readonly string[] = [
+export const READING_SAMPLES: readonly string[] = [
   'cd src && grep -rn "name" . 2>/dev/null | head -20; ls -la',
   "git status --short && git diff HEAD; git log --oneline -5",
-  "npm test 2>&1 | tail -5",
+  "echo \"in $(pwd)\"; sed -n '1,80p' src/a.txt",
+];
+
+export const WRITING_SAMPLES: readonly string[] = [
+  'cd src && npm test 2>&1 | grep -v "ok" | tail -5',
   "sh build.sh",
   "git add -A && git commit -m 'Fix it'",
 ];
+
+type Answerer = (host: string, input: string, env: Environment) => unknown;
 
 function makeRepository(root: string): void {
   for (const folder of ["src", ".git/objects", ".git/refs"]) mkdirSync(`${root}/${folder}`, { recursive: true });
@@ -23,21 +27,18 @@ function makeRepository(root: string): void {
 }
 
 /** It runs none of the commands, and touches nothing outside a scratch folder. */
-export async function warmUp(): Promise<void> {
+export async function answerSamples(commands: readonly string[], answer: Answerer): Promise<void> {
   const home = resolvePath(mkdtempSync(`${tmpdir()}/vcs-steering-`));
   try {
     const cwd = `${home}/project`;
     makeRepository(cwd);
-    const env = { HOME: home, PATH: process.env.PATH, SHELL: "/bin/zsh" };
-    const guard = createContainedGuard({ host: "warm-up", env });
-    for (const [index, command] of COMMANDS.entries()) {
+    const env = { HOME: home, PATH: process.env.PATH, SHELL: process.env.SHELL };
+    for (const command of commands) {
+      const use = { cwd, session_id: "s", tool_use_id: "t", tool_name: "Bash", tool_input: { command } };
       // The first two hosts take the same payload.
-      const open = protocolOf(HOST_NAMES[index % 2]);
-      for (const hook_event_name of ["PreToolUse", "PostToolUse"]) {
-        const use = { session_id: "s", tool_use_id: "t", tool_name: "Bash", tool_input: { command } };
-        const exchange = open?.(parsePayload(JSON.stringify({ hook_event_name, cwd, ...use })));
-        if (exchange) printed(await respond(exchange, () => guard, env));
-        await guard.close();
+      for (const host of HOOK_HOSTS.slice(0, 2)) {
+        for (const hook_event_name of ["PreToolUse", "PostToolUse"])
+          await answer(host, JSON.stringify({ hook_event_name, ...use }), env);
       }
     }
   } finally {

@@ -5,7 +5,7 @@ import type { Step } from "../engine/step.ts";
 import { World } from "../shell/world.ts";
 import { ignoringFailure } from "../state/layout.ts";
 import type { RunningMark } from "../state/running.ts";
-import { locate, sharedRootOf } from "../vcs/systems.ts";
+import { locate, sharedRootOf } from "../vcs/recognition.ts";
 import { vcsScriptOf } from "./summary.ts";
 
 function repositoriesOf(steps: readonly Step[], machine: Machine): string[] {

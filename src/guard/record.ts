@@ -4,7 +4,6 @@ import { launcherPath } from "../base/installation.ts";
 import type { Machine } from "../base/machine.ts";
 import { once } from "../base/once.ts";
 import { UNKNOWN } from "../base/unknown.ts";
-import type { Agent } from "../checkpoint/format.ts";
 import { RecordedOwners } from "../checkpoint/owners/index.ts";
 import { Recorder } from "../checkpoint/recorder.ts";
 import type { Surroundings } from "../checkpoint/tree.ts";
@@ -15,7 +14,7 @@ import { isOwn } from "../work/owners.ts";
 import type { Examined } from "./examine.ts";
 import { summaryOf } from "./summary.ts";
 import type { Conversation, GuardOptions, ToolUse } from "./types.ts";
-import { keyOfUse } from "./use.ts";
+import { agentOf, keyOfUse } from "./use.ts";
 
 export interface Keeping {
   readonly machine: Machine;
@@ -29,17 +28,17 @@ export interface Keeping {
 }
 
 export function keepingFor(
-  { id, subagent }: Conversation,
+  conversation: Conversation,
   cwd: string,
   { settings, rules }: Policy,
   machine: Machine,
   options: GuardOptions,
 ): Keeping {
-  const agent: Agent = { host: options.host, conversation: id ?? "", subagent };
+  const agent = agentOf(conversation, options.host);
   const surroundings: Surroundings = { env: options.env, settings, allowedMs: options.deadlineMs };
   const recorder = settings.checkpoints === false ? undefined : new Recorder(agent, cwd, surroundings, machine);
   const owners =
-    recorder && id !== undefined
+    recorder && conversation.id !== undefined
       ? new RecordedOwners(agent, { machine, settings }, (root) => recorder.checkpoint(root))
       : undefined;
   const protectsWork = rules.some(({ command }) => [command?.effect].flat().includes("loses-work"));

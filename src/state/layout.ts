@@ -10,6 +10,7 @@ export type Area =
   | "running"
   | "log"
   | "told"
+  | "outlines"
   | "rescue"
   | "saving"
   | "objects"
@@ -29,6 +30,7 @@ const LIFETIMES: Readonly<Record<string, number>> = {
   "open-calls": DAY_MS,
   "lapsed-calls": DAY_MS,
   saving: DAY_MS,
+  outlines: DAY_MS,
   log: RETENTION_MS,
   events: RETENTION_MS,
   calls: RETENTION_MS,

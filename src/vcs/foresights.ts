@@ -7,8 +7,9 @@ import type { Pass, Prediction } from "../engine/model.ts";
 import type { Children, Command, Site } from "../shell/types.ts";
 import type { World } from "../shell/world.ts";
 import type { Location } from "./discovery.ts";
+import { locate, neighboursOf } from "./recognition.ts";
 import type { Foresight, System } from "./system.ts";
-import { locate, neighboursOf, systemOf, systemRunBy } from "./systems.ts";
+import { systemOf, systemRunBy } from "./systems.ts";
 
 /** A command of one system, aimed at a repository that another owns. */
 export interface Misdirected {

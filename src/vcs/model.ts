@@ -20,7 +20,8 @@ import { tamperingChanges, tamperingCommand } from "./files/tampering.ts";
 import { Foresights, type Translate } from "./foresights.ts";
 import { predictGh } from "./gh/index.ts";
 
-import { repositoryRootedAt, systemRunBy } from "./systems.ts";
+import { repositoryRootedAt } from "./recognition.ts";
+import { systemRunBy } from "./systems.ts";
 
 /** Set once a system's command may have made or removed files of a working tree. */
 const CHECKOUT_SLOT: string = "may-have-checked-out";

@@ -13,9 +13,9 @@ import type { World } from "../shell/world.ts";
 import { physicalPath } from "./discovery.ts";
 import { fileActivityOf } from "./files/predict.ts";
 import { pathOf } from "./files/programs.ts";
-import { changesNoFile, isInstalledProgram, lacksOptions } from "./files/readers.ts";
+import { lacksOptions } from "./files/readers.ts";
 import { sedOnlyPrints } from "./files/stream-editors.ts";
-import { systemRunBy } from "./systems.ts";
+import { readerOf, runsAsUsual } from "./reading.ts";
 
 /** Paths are absolute, with links resolved. A path may be a folder, which then stands for all that is in it. */
 export interface Reach {
@@ -46,9 +46,6 @@ const NOTHING: Reach = {
 };
 
 const MAX_OPERANDS_LOOKED_UP: number = 200;
-/** Any other variable might make a program load or start something else, as `PATH` and `LD_PRELOAD` do. */
-const HARMLESS_VARIABLE: RegExp =
-  /^(?:LANG|LC_[A-Z]+|TZ|TERM|COLUMNS|CI|NO_COLOR|FORCE_COLOR|CLICOLOR|GH_REPO|GH_TOKEN)$/;
 const TOUCH_ONLY_OPERANDS: ReadonlySet<string | undefined> = new Set([
   "rm",
   "unlink",
@@ -57,24 +54,6 @@ const TOUCH_ONLY_OPERANDS: ReadonlySet<string | undefined> = new Set([
   "truncate",
   "tee",
 ]);
-
-function runsAsUsual(command: Command): boolean {
-  if (!isInstalledProgram(command)) return false;
-  for (const [name, value] of command.env) {
-    const isOff =
-      (value === undefined && name !== "PATH") || (name.endsWith("PAGER") && (value === "" || value === "cat"));
-    if (!isOff && !HARMLESS_VARIABLE.test(name)) return false;
-  }
-  return true;
-}
-
-function writesNothing(command: Command, world: World, machine: Machine): boolean {
-  const system = systemRunBy(command);
-  return (
-    runsAsUsual(command) &&
-    (system ? (system.writesNothing?.(command, world, machine) ?? false) : changesNoFile(command))
-  );
-}
 
 /** Whether a file program leaves no backup and runs no script that could write elsewhere. */
 function touchesOnlyOperands({ program, args }: Command): boolean {
@@ -111,7 +90,7 @@ interface Writing {
 }
 
 function writingOf(command: Command, world: World, start: string, machine: Machine): Writing | undefined {
-  const isReader = writesNothing(command, world, machine);
+  const isReader = readerOf(command, world, machine) !== undefined;
   if (isReader && command.writes.length === 0) return undefined;
   const { changes, removals, isComplete } = fileActivityOf(command, world, machine);
   const isUnderstood = isReader || (runsAsUsual(command) && touchesOnlyOperands(command));

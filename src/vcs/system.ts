@@ -1,9 +1,10 @@
-// What a version control system supplies. A new one is a folder that exports a `System`, and a line in systems.ts.
+// What a version control system supplies. A new one is a folder, a line in recognition.ts for its basics, and a line
+// in systems.ts if it has more.
 import type { Settings } from "../api/context.ts";
 import type { Effect, EffectKind, SystemName } from "../api/effects.ts";
 import type { Repository } from "../api/repository.ts";
 import type { Environment, Machine } from "../base/machine.ts";
-import type { Pass, Prediction } from "../engine/model.ts";
+import type { Pass, Prediction, Reading } from "../engine/model.ts";
 import type { Children, Command } from "../shell/types.ts";
 import type { World } from "../shell/world.ts";
 import type { Holder } from "../work/types.ts";
@@ -11,8 +12,8 @@ import type { OpenArchive } from "./archive.ts";
 import type { Detect, Location, Owner } from "./discovery.ts";
 import type { WorkingCopies } from "./working-copy.ts";
 
-/** A system that has only the required parts is recognised, and its stores are protected. */
-export interface System {
+/** What can be told from folders and from a command's words. The screen loads this much, so keep its imports light. */
+export interface SystemBasics {
   readonly name: SystemName;
   /** For people. */
   readonly title: string;
@@ -23,8 +24,6 @@ export interface System {
   readonly storeNames: readonly string[];
   /** Whether a path inside a store holds history or parked work, rather than a lock, a cache or a setting. */
   isVital(inside: string): boolean;
-  /** Where a store leans on another folder: whether that has gone. The store then counts as deleted. */
-  hasLostHistory?(location: Location, machine: Machine): boolean;
   /** Whether a folder with some other name is a store, one that has no working tree. */
   isBareStore?(folder: string, machine: Machine): boolean;
 
@@ -36,9 +35,21 @@ export interface System {
   /** For the top of a linked working tree: one path that all the working trees on its store have in common. */
   sharedRoot?(folder: string, machine: Machine): string | undefined;
 
-  /** Whether one of its commands is known to change no file and no repository, redirects aside. It starts no process. */
-  writesNothing?(command: Command, world: World, machine: Machine): boolean;
+  /** Undefined unless the command is known to change no file and no repository, redirects aside. */
+  asReader?(command: Command, world: World, machine: Machine): Reader | undefined;
+}
 
+/** A system's command that only reads. */
+export interface Reader {
+  readonly reading: Reading;
+  /** Where it starts to look for its repository. Undefined when that is not known. */
+  readonly directory: string | undefined;
+}
+
+/** A system that has only its basics is recognised, and its stores are protected. */
+export interface System extends SystemBasics {
+  /** Where a store leans on another folder: whether that has gone. The store then counts as deleted. */
+  hasLostHistory?(location: Location, machine: Machine): boolean;
   readonly openForesight?: (pass: Pass, neighbours: Neighbours) => Foresight;
   readonly openArchive?: OpenArchive;
   /** The places in the store that may hold a change, as they are now. */

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { respond } from "../../src/hosts/hooks/respond.ts";
-import { protocolOf } from "../../src/hosts/index.ts";
+import { protocolOf } from "../../src/hosts/protocols.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { byTier, seedOr } from "../support/tiers.ts";
 import { PROJECT } from "../support/tools.ts";

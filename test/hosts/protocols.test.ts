@@ -4,7 +4,7 @@ import fc from "fast-check";
 import type { Answer } from "../../src/guard/types.ts";
 import { printed } from "../../src/hosts/hooks/exchange.ts";
 import { respond, respondToFailure } from "../../src/hosts/hooks/respond.ts";
-import { protocolOf } from "../../src/hosts/index.ts";
+import { protocolOf } from "../../src/hosts/protocols.ts";
 import { patchTool } from "../../src/hosts/tools.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { seedOr } from "../support/tiers.ts";

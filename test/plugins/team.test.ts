@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathOf } from "../../src/config/compiled.ts";
 import { disarm, ownCodeOf } from "../../src/config/disarm.ts";
-import { defaultUserConfig } from "../../src/config/user.ts";
+import { defaultUserConfig } from "../../src/config/user-file.ts";
 import gitPlugin from "../../src/plugins/git/index.ts";
 import team from "../../src/plugins/team/index.ts";
 import { verdictOf } from "../support/judge.ts";

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { disarmConfigs } from "../../src/config/evaluate.ts";
+import { isQuick } from "../../src/engine/backtracking.ts";
 import { createGuard } from "../../src/guard/guard.ts";
-import { isQuick, needsJudge } from "../../src/resident/needs-judge.ts";
+import { needsJudge } from "../../src/resident/needs-judge.ts";
 import { writeUserConfig } from "../hosts/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -5,7 +5,7 @@ import { isWithin, joinPath, parentOf, relativePath } from "../../base/paths.ts"
 import { World } from "../../shell/world.ts";
 import { ignoringFailure } from "../../state/layout.ts";
 import { physicalPath } from "../../vcs/discovery.ts";
-import { repositoryRootedAt } from "../../vcs/systems.ts";
+import { repositoryRootedAt } from "../../vcs/recognition.ts";
 import { NO_RECORD, type Owners } from "../../work/owners.ts";
 import { stampOf, statOf } from "../disk.ts";
 import { type Agent, type Checkpoint, markOfParked, type WorkFile } from "../format.ts";

@@ -4,7 +4,7 @@ import type { Settings } from "../../api/context.ts";
 import type { Machine } from "../../base/machine.ts";
 import { isWithin, joinPath, relativePath } from "../../base/paths.ts";
 import type { Location } from "../../vcs/discovery.ts";
-import { storeAt } from "../../vcs/systems.ts";
+import { storeAt } from "../../vcs/recognition.ts";
 import { MAX_CHECKPOINT_FILES } from "../bounds.ts";
 import { birthOf, CLOCK_SLACK_MS, namesInFolder, statOf } from "../disk.ts";
 import type { Agent } from "../format.ts";

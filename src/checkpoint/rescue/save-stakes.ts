@@ -10,7 +10,7 @@ import { World } from "../../shell/world.ts";
 import { ignoringFailure } from "../../state/layout.ts";
 import type { Inventory, Mark } from "../../vcs/archive.ts";
 import { physicalPath } from "../../vcs/discovery.ts";
-import { isStoreName, repositoryRootedAt } from "../../vcs/systems.ts";
+import { isStoreName, repositoryRootedAt } from "../../vcs/recognition.ts";
 import { MEGABYTE } from "../bounds.ts";
 import { hasContent, namesInFolder, statOf } from "../disk.ts";
 import { markOfParked, type SavedStaged } from "../format.ts";

@@ -7,7 +7,7 @@ import type { Machine } from "../../base/machine.ts";
 import { baseName, isWithin, joinPath } from "../../base/paths.ts";
 import type { Inventory } from "../../vcs/archive.ts";
 import { physicalPath } from "../../vcs/discovery.ts";
-import { isStoreName } from "../../vcs/systems.ts";
+import { isStoreName } from "../../vcs/recognition.ts";
 import { hasContent, namesInFolder, statOf } from "../disk.ts";
 import { isUntracked, type WorkFile } from "../format.ts";
 

@@ -1,7 +1,7 @@
 // Lists a working tree and saves what has changed in it, which gives its next checkpoint.
 import { baseName, isWithin, joinPath, relativePath, withinAny } from "../../base/paths.ts";
 import { ignoringFailure } from "../../state/layout.ts";
-import { isStoreName } from "../../vcs/systems.ts";
+import { isStoreName } from "../../vcs/recognition.ts";
 import { CHECKPOINT_MS, MAX_CHECKPOINT_BYTES, MAX_CHECKPOINT_FILES, retentionOf } from "../bounds.ts";
 import { type Checkpoint, FORMAT_VERSION } from "../format.ts";
 import type { Blobs } from "../store/blobs.ts";

@@ -3,7 +3,8 @@ import { type Surroundings, Tree, withMachine } from "../../checkpoint/tree.ts";
 import { World } from "../../shell/world.ts";
 import type { Inventory } from "../../vcs/archive.ts";
 import type { Owner } from "../../vcs/discovery.ts";
-import { locate, systemOf } from "../../vcs/systems.ts";
+import { locate } from "../../vcs/recognition.ts";
+import { systemOf } from "../../vcs/systems.ts";
 import type { WorkingCopies, WorkingCopy } from "../../vcs/working-copy.ts";
 
 /** With `vcs`, the question is for that system alone. */

@@ -37,6 +37,18 @@ export class Awaited {
     return () => ignoringFailure(() => unlinkSync(path));
   }
 
+  /** Whether the folder can be used, and holds nothing that `finish` would take for this use. */
+  isClearOf(key: string): boolean {
+    try {
+      makePrivateFolder(this.folder);
+      return !readdirSync(this.folder).some((name) =>
+        [key, MESSAGE_KEY].some((each) => name.startsWith(this.prefix(each))),
+      );
+    } catch {
+      return false;
+    }
+  }
+
   /** Keeps a message for the model until the next call is over. */
   hold(message: string): void {
     this.add(MESSAGE_KEY, message);

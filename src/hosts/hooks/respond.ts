@@ -3,14 +3,14 @@ import { printable } from "../../api/text.ts";
 import { messageOf } from "../../base/limits.ts";
 import type { Environment } from "../../base/machine.ts";
 import { resolvePath } from "../../base/paths.ts";
-import type { Answer, Guard } from "../../guard/types.ts";
+import type { Answer, Conversation, Guard, ToolUse } from "../../guard/types.ts";
 import { keyOfUse } from "../../guard/use.ts";
 import { isPayload, optionalNumber, optionalText, type Payload, text, unpacked } from "../payload.ts";
 import { callsOf, inZsh } from "../tools.ts";
 import { Awaited } from "./awaited.ts";
 import { type Exchange, joined, type Reply } from "./exchange.ts";
 
-const SILENCE: Answer = { decision: "allow", message: "", notices: [] };
+export const SILENCE: Answer = { decision: "allow", message: "", notices: [] };
 
 export function parsePayload(input: string): Payload {
   let payload: unknown;
@@ -25,6 +25,26 @@ export function parsePayload(input: string): Payload {
   return payload;
 }
 
+function conversationOf(payload: Payload): Conversation {
+  return { id: optionalText(payload, "session_id"), subagent: optionalText(payload, "agent_id") };
+}
+
+/** It has no calls if the tool is not one that the guard looks at. */
+export function useOf({ protocol, payload }: Exchange, env: Environment): ToolUse {
+  const conversation = conversationOf(payload);
+  const cwd = resolvePath(text(payload, "cwd"));
+  const given = callsOf(protocol.tools, text(payload, "tool_name"), unpacked(payload.tool_input), cwd);
+  const calls = protocol.usesZsh?.(env) ? inZsh(given) : given;
+  const sentId = optionalText(payload, "tool_use_id");
+  // A payload that lacks its host's usual id comes from a script, which never runs the call or reports its end.
+  const id = protocol.sendsNoUseId ? keyOfUse({ conversation, id: sentId, calls }) : sentId;
+  return { conversation, id, calls, shellVariables: protocol.shellVariables };
+}
+
+export function awaitedIn({ protocol, payload }: Exchange, env: Environment): Awaited | undefined {
+  return protocol.hasResident ? undefined : new Awaited(env, optionalText(payload, "session_id"));
+}
+
 async function consult(
   exchange: Exchange,
   guard: () => Guard,
@@ -33,19 +53,14 @@ async function consult(
 ): Promise<Answer> {
   const { protocol, payload, event, moment } = exchange;
   if (moment === undefined) return SILENCE;
-  const conversation = { id: optionalText(payload, "session_id"), subagent: optionalText(payload, "agent_id") };
-  const cwd = resolvePath(text(payload, "cwd"));
-  // The task that a subagent is given is no prompt of the person's.
-  if (moment === "start" || moment === "prompt")
-    return guard()[conversation.subagent ? "start" : moment](conversation, cwd);
-  const given = callsOf(protocol.tools, text(payload, "tool_name"), unpacked(payload.tool_input), cwd);
-  const calls = protocol.usesZsh?.(env) ? inZsh(given) : given;
-  if (calls.length === 0) return SILENCE;
-  const sentId = optionalText(payload, "tool_use_id");
-  const key = keyOfUse({ conversation, id: sentId, calls });
-  // A payload that lacks its host's usual id comes from a script, which never runs the call or reports its end.
-  const id = protocol.sendsNoUseId ? key : sentId;
-  const use = { conversation, id, calls, shellVariables: protocol.shellVariables };
+  if (moment === "start" || moment === "prompt") {
+    const conversation = conversationOf(payload);
+    // The task that a subagent is given is no prompt of the person's.
+    return guard()[conversation.subagent ? "start" : moment](conversation, resolvePath(text(payload, "cwd")));
+  }
+  const use = useOf(exchange, env);
+  if (use.calls.length === 0) return SILENCE;
+  const key = keyOfUse(use);
   if (moment === "after") {
     const held = awaited?.finish(key) ?? [];
     const result = { durationMs: optionalNumber(payload, "duration_ms"), ...protocol.result(payload) };
@@ -60,8 +75,8 @@ async function consult(
 }
 
 export async function respond(exchange: Exchange, guard: () => Guard, env: Environment = process.env): Promise<Reply> {
-  const { protocol, payload, moment } = exchange;
-  const awaited = protocol.hasResident ? undefined : new Awaited(env, optionalText(payload, "session_id"));
+  const { protocol, moment } = exchange;
+  const awaited = awaitedIn(exchange, env);
   const answer = await consult(exchange, guard, awaited, env);
   if (moment === protocol.deafAt && answer.decision === "allow" && answer.message) awaited?.hold(answer.message);
   return protocol.reply(answer, exchange);

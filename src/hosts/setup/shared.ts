@@ -4,7 +4,7 @@ import { stateFolder } from "../../base/folders.ts";
 import { launcherPath } from "../../base/installation.ts";
 import { LocalMachine } from "../../base/local-machine.ts";
 import type { Environment } from "../../base/machine.ts";
-import { allPrograms } from "../../vcs/systems.ts";
+import { allPrograms } from "../../vcs/recognition.ts";
 import type { Moment } from "../hooks/exchange.ts";
 import { applyAll, type Change } from "./changes.ts";
 import { nodePath } from "./commands.ts";

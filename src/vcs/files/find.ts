@@ -5,7 +5,7 @@ import { type Exec, readSearch, type Search, visitOf } from "../../shell/command
 import { parseOptions } from "../../shell/options.ts";
 import { textOf, wordOf } from "../../shell/text.ts";
 import type { Command } from "../../shell/types.ts";
-import { allStoreNames } from "../systems.ts";
+import { allStoreNames } from "../recognition.ts";
 import { type FileActivity, pathOf, type Removal } from "./programs.ts";
 import { changesNoFile } from "./readers.ts";
 

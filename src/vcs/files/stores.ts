@@ -10,7 +10,7 @@ import { World } from "../../shell/world.ts";
 import { losesWork } from "../../work/loss.ts";
 import { copiesInto, copiesOf, kindAt, originOf } from "../changes.ts";
 import type { Location } from "../discovery.ts";
-import { isStoreName, repositoryRootedAt, sharedRootOf, storeAt } from "../systems.ts";
+import { isStoreName, repositoryRootedAt, sharedRootOf, storeAt } from "../recognition.ts";
 import { isRebuilt } from "./checkouts.ts";
 import type { Removal } from "./programs.ts";
 

@@ -3,7 +3,7 @@
 import type { Effect } from "../../api/effects.ts";
 import type { Repository } from "../../api/repository.ts";
 import { UNKNOWN } from "../../base/unknown.ts";
-import type { Pass, Reading } from "../../engine/model.ts";
+import type { Pass } from "../../engine/model.ts";
 import type { Children, Command } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
 import type { Location } from "../discovery.ts";
@@ -12,7 +12,7 @@ import type { Foresight, FromWords, Neighbours, SystemPrediction } from "../syst
 import { isReadOnly, possibleEffects, usesRepository } from "./classify.ts";
 import { unpacked } from "./commands/pipes.ts";
 import { treeLosses } from "./commands/worktree.ts";
-import { findLayout, type GitCommand, readGitCommand } from "./invocation.ts";
+import { findLayout, type GitCommand, readGitCommand, readingOf } from "./invocation.ts";
 import { judged } from "./loss/judge.ts";
 import { keyOf } from "./model/edits.ts";
 import { openTowards, removeFile } from "./model/folders.ts";
@@ -20,21 +20,6 @@ import { Repo, repoAt } from "./model/repo.ts";
 import { Session } from "./model/session.ts";
 import { predictCommand } from "./predict.ts";
 import { repositoryOf } from "./repository.ts";
-
-function readingOf(git: GitCommand): Reading {
-  const { subcommand, options, args, gitDir, workTree, directory } = git;
-  const place = workTree ?? (typeof gitDir === "string" ? gitDir.replace(/\/\.git$/, "") : gitDir) ?? directory;
-  const unmodelled = options.unrecognized.flatMap(({ value = "" }) =>
-    value.startsWith("--") ? value.split("=", 1) : [value, ...[...value.slice(1)].map((letter) => `-${letter}`)],
-  );
-  return {
-    program: "git",
-    subcommand,
-    cwd: place === UNKNOWN ? undefined : place,
-    flags: () => new Set([...options.spellings(), ...unmodelled]),
-    canonical: () => ["git", subcommand ?? "", ...args.map(({ value, text }) => value ?? text)].join(" "),
-  };
-}
 
 export function openGit(pass: Pass, neighbours: Neighbours): Foresight {
   const { machine } = pass;

@@ -5,6 +5,7 @@ import { MAX_NESTING } from "../../base/limits.ts";
 import type { Machine } from "../../base/machine.ts";
 import { isAbsolute, isWithin, resolvePath } from "../../base/paths.ts";
 import { ifKnown, UNKNOWN, Unknowable, type Unknown, unlessUnknowable } from "../../base/unknown.ts";
+import type { Reading } from "../../engine/model.ts";
 import { literal, type ParsedOptions, parseOptions } from "../../shell/options.ts";
 import type { Command } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
@@ -195,4 +196,19 @@ export function readGitCommand(command: Command, world: World, machine: Machine)
     if (alias.startsWith("!")) return { ...withSubcommand(place, globals, name, args), shellAlias: alias.slice(1) };
     words = [...words.slice(0, words.length - globals.operands.length), ...splitAlias(alias), ...args];
   }
+}
+
+export function readingOf(git: GitCommand): Reading {
+  const { subcommand, options, args, gitDir, workTree, directory } = git;
+  const place = workTree ?? (typeof gitDir === "string" ? gitDir.replace(/\/\.git$/, "") : gitDir) ?? directory;
+  const unmodelled = options.unrecognized.flatMap(({ value = "" }) =>
+    value.startsWith("--") ? value.split("=", 1) : [value, ...[...value.slice(1)].map((letter) => `-${letter}`)],
+  );
+  return {
+    program: "git",
+    subcommand,
+    cwd: place === UNKNOWN ? undefined : place,
+    flags: () => new Set([...options.spellings(), ...unmodelled]),
+    canonical: () => ["git", subcommand ?? "", ...args.map(({ value, text }) => value ?? text)].join(" "),
+  };
 }

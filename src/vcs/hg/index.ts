@@ -2,19 +2,20 @@
 import type { Effect, EffectKind } from "../../api/effects.ts";
 import type { Repository } from "../../api/repository.ts";
 import { resolvePath } from "../../base/paths.ts";
-import type { Pass, Reading } from "../../engine/model.ts";
+import type { Pass } from "../../engine/model.ts";
 import type { Children, Command } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
 import type { Location } from "../discovery.ts";
 import type { Foresight, Neighbours, SystemPrediction } from "../system.ts";
 import { createsRepository, creationOf } from "./effects/create.ts";
-import { type Handler, handlerFor, onlyReads, outputHandlerFor } from "./effects/index.ts";
+import { type Handler, handlerFor, outputHandlerFor } from "./effects/index.ts";
 import { saveClone } from "./effects/saving.ts";
 import { patchFiles } from "./effects/undoing.ts";
 import { anyCommand, configure, nowhere, overwriting } from "./effects/unplaced.ts";
-import { type HgCommand, readHgCommand } from "./invocation.ts";
+import { type HgCommand, readHgCommand, readingOf } from "./invocation.ts";
 import { hgRootedAt, locateHg } from "./location.ts";
 import { outputOf } from "./output.ts";
+import { onlyReads } from "./reader.ts";
 import { Repositories, undecided } from "./repositories.ts";
 import { repositoryOf } from "./repository.ts";
 import { lossOfShare } from "./work/loss.ts";
@@ -32,17 +33,6 @@ const ANYWHERE: ReadonlySet<EffectKind> = new Set([
   "skips-hooks",
   "adds-all",
 ]);
-
-function readingOf({ name, cwd, location, options, args, typed }: HgCommand): Reading {
-  const actsIn = options.value("repository") ? location?.root : cwd;
-  return {
-    program: "hg",
-    subcommand: name === "bookmarks" ? "bookmark" : (name ?? typed?.value),
-    cwd: actsIn,
-    flags: () => options.spellings(),
-    canonical: () => ["hg", name ?? typed?.text ?? "", ...args.map(({ value, text }) => value ?? text)].join(" "),
-  };
-}
 
 class Mercurial implements Foresight {
   private readonly repositories: Repositories;

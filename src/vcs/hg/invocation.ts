@@ -3,6 +3,7 @@ import type { Word } from "../../api/word.ts";
 import { MAX_NESTING } from "../../base/limits.ts";
 import type { Environment, Machine } from "../../base/machine.ts";
 import { isAbsolute, resolvePath } from "../../base/paths.ts";
+import type { Reading } from "../../engine/model.ts";
 import { literal, type ParsedOptions, parseOptions } from "../../shell/options.ts";
 import type { Command } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
@@ -173,4 +174,15 @@ export function readHgCommand(command: Input, world: World, machine: Machine): H
   }
   const name = nameOf(typed, resolution, options);
   return { ...resolution, cwd, location, isLocated, typed, name, options, config, isConfigOpen, env };
+}
+
+export function readingOf({ name, cwd, location, options, args, typed }: HgCommand): Reading {
+  const actsIn = options.value("repository") ? location?.root : cwd;
+  return {
+    program: "hg",
+    subcommand: name === "bookmarks" ? "bookmark" : (name ?? typed?.value),
+    cwd: actsIn,
+    flags: () => options.spellings(),
+    canonical: () => ["hg", name ?? typed?.text ?? "", ...args.map(({ value, text }) => value ?? text)].join(" "),
+  };
 }

@@ -4,7 +4,7 @@ import type { Word } from "../../api/word.ts";
 import { hasWildcard } from "../../base/glob.ts";
 import { baseName, isWithin, resolvePath } from "../../base/paths.ts";
 import { Unknowable } from "../../base/unknown.ts";
-import type { Pass, Reading } from "../../engine/model.ts";
+import type { Pass } from "../../engine/model.ts";
 import type { Children, Command } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
 import { losesWork } from "../../work/loss.ts";
@@ -14,7 +14,7 @@ import type { Foresight, FromWords, Neighbours, SystemPrediction } from "../syst
 import { editorEffects, opensDiffEditor } from "./editors.ts";
 import { isRevising } from "./grammar.ts";
 import { asGuest } from "./guest.ts";
-import { type JjCommand, onlyReads, readJjCommand } from "./invocation.ts";
+import { type JjCommand, onlyReads, readingOf, readJjCommand } from "./invocation.ts";
 import { isColocated, locateJj, repoFolderOf } from "./location.ts";
 import { fileLosses, harmsOf, stagedLosses } from "./losses.ts";
 import { pushEffects } from "./push.ts";
@@ -162,16 +162,6 @@ function recordings({ jj, command, turn: { name, root } }: JjStep): Effect[] {
     without: () => undefined,
   };
   return name === "commit" ? [{ kind: "commits", system: "jj", root, message: given }, records] : [records];
-}
-
-function readingOf({ name, args, options, directory }: JjCommand): Reading {
-  return {
-    program: "jj",
-    subcommand: name?.split(" ")[0],
-    cwd: directory,
-    flags: () => new Set([...options.spellings(), ...options.unrecognized.flatMap(({ value }) => value ?? [])]),
-    canonical: () => ["jj", name ?? "", ...args.map(({ value, text }) => value ?? text)].join(" "),
-  };
 }
 
 function creation({ name, options }: JjCommand, { cwd }: Command, world: World, { machine }: Pass): SystemPrediction {

@@ -4,6 +4,7 @@ import { MAX_NESTING } from "../../base/limits.ts";
 import type { Machine } from "../../base/machine.ts";
 import { isAbsolute, resolvePath } from "../../base/paths.ts";
 import { Unknowable } from "../../base/unknown.ts";
+import type { Reading } from "../../engine/model.ts";
 import { literal, type ParsedOptions, parseOptions } from "../../shell/options.ts";
 import type { Command } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
@@ -98,4 +99,14 @@ export function readJjCommand(
 
 export function onlyReads({ name = "", options }: JjCommand): boolean {
   return isReading(name) || (name === "resolve" && options.has("list")) || options.has("dry-run");
+}
+
+export function readingOf({ name, args, options, directory }: JjCommand): Reading {
+  return {
+    program: "jj",
+    subcommand: name?.split(" ")[0],
+    cwd: directory,
+    flags: () => new Set([...options.spellings(), ...options.unrecognized.flatMap(({ value }) => value ?? [])]),
+    canonical: () => ["jj", name ?? "", ...args.map(({ value, text }) => value ?? text)].join(" "),
+  };
 }

@@ -1,22 +1,13 @@
 import { printable } from "../../api/text.ts";
 import type { Machine } from "../../base/machine.ts";
-import { isWithin } from "../../base/paths.ts";
-import type { Command } from "../../shell/types.ts";
-import type { World } from "../../shell/world.ts";
 import type { Owner } from "../discovery.ts";
 import type { Isolation, System } from "../system.ts";
 import { openJjArchive } from "./archive/index.ts";
 import { hasLostCommits, Workspace } from "./archive/workspace.ts";
+import { JJ_BASICS } from "./basics.ts";
 import { openJj } from "./index.ts";
-import { onlyReads, readJjCommand } from "./invocation.ts";
-import { isColocated, jjRootedAt, mainRootOf } from "./location.ts";
+import { isColocated, mainRootOf } from "./location.ts";
 import { JJ_WORKING_COPIES } from "./working-copy.ts";
-
-/** A read may snapshot, but that only copies into `@` what the files already say. */
-function writesNothing(command: Command, world: World, machine: Machine): boolean {
-  const jj = readJjCommand(command, world, machine);
-  return onlyReads(jj) && !jj.options.opaque && !jj.options.has("config", "config-file", "tool");
-}
 
 function orientation({ root }: Owner, machine: Machine): string {
   const git = isColocated(root, machine) ? "git can read it, but change it with `jj`." : "Use `jj`, not `git`.";
@@ -40,18 +31,9 @@ function isolation(home: string): Isolation {
 }
 
 export const JJ: System = {
-  name: "jj",
-  title: "Jujutsu",
-  programs: ["jj"],
-  storeNames: [".jj"],
-  isVital: (inside) => isWithin("repo", inside) && !isWithin("repo/index", inside) && !/[/.]lock$/.test(inside),
+  ...JJ_BASICS,
   hasLostHistory: hasLostCommits,
-  detect: jjRootedAt,
-  precedence: 3,
-  accepts: ({ isColocated }) => isColocated,
-  sharedRoot: mainRootOf,
   isolation,
-  writesNothing,
   openForesight: openJj,
   openArchive: openJjArchive,
   storeHolders: ({ root }, machine, settings) => new Workspace(root, machine, settings).holders(),

@@ -84,37 +84,6 @@ const HANDLERS: ReadonlyMap<string | undefined, Handler> = new Map(
   }),
 );
 
-/** Commands that change nothing in the repository, though hg does not declare so. */
-const READERS: ReadonlySet<string> = new Set(
-  `archive bundle children churn extdiff githelp glog help incoming journal locate obslog outgoing parents pdiff pstatus
-  qapplied qdiff qseries qtop qunapplied serve show stack tip verify version`.split(/\s+/),
-);
-
-/** With no operand, these only list names. */
-const NAMERS: ReadonlySet<string> = new Set(["bookmarks", "branch", "topics"]);
-
-/** Commands that only report when they are given one of these options. */
-const REPORTING_OPTIONS: ReadonlyMap<string, readonly string[]> = new Map([
-  ["evolve", ["list"]],
-  ["merge", ["preview"]],
-  ["purge", ["print", "print0"]],
-  ["resolve", ["list"]],
-  ["shelve", ["list", "patch", "stat"]],
-]);
-
-/** Any other debug command is taken to only read. */
-const DEBUG_WRITERS: ReadonlySet<string> = new Set(["debugbuilddag", "debugsparse"]);
-
-/** Whether a command changes nothing in the repository. */
-export function onlyReads({ name = "", builtin, options }: HgCommand): boolean {
-  if (builtin?.isReadOnly || options.has("dry-run")) return true;
-  if (NAMERS.has(name))
-    return options.has("list") || !(options.has("inactive", "clean", "clear") || options.operands.length > 0);
-  if (name === "phase") return !options.has("public", "draft", "secret");
-  if (name.startsWith("debug")) return !HANDLERS.has(name) && !DEBUG_WRITERS.has(name);
-  return READERS.has(name) || options.has(...(REPORTING_OPTIONS.get(name) ?? []));
-}
-
 /** For a command that only reads the repository, but whose output goes into a file. */
 export function outputHandlerFor({ name, options }: HgCommand, isRedirected: boolean): Handler | undefined {
   if (name === "cat" && options.value("output")) return catToFile;
