@@ -10,7 +10,10 @@ esac
 unset payload
 for marker in "$folder"/*; do
   # With no match, the pattern is left as it is. The input is read all the same, or the host's write may fail.
-  [ "$marker" = "$folder/*" ] && exec cat >/dev/null
+  if [ "$marker" = "$folder/*" ]; then
+    { cat <&3 & } 3<&0 >/dev/null 2>&1
+    exit
+  fi
   payload=${payload-$(cat)}
   name=${marker##*/}
   case $payload in *"${name%%+*}"*)

@@ -1,11 +1,23 @@
 // Prints the bundle of `src/entries/NAME.ts`, in the form that the launcher's `unpack` reads.
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
+const v8 = require("node:v8");
 const { Script } = require("node:vm");
 const { root, stampOf, exportsOf } = require("./vcs-steering.cjs");
 
 /** V8 copies a cache that does not start at a multiple of this. */
 const ALIGNMENT = 8;
+
+/** The screen gives up on any error, so it can go without what few calls need. @type {import("esbuild").Plugin} */
+const WITHOUT_POWERSHELL = {
+  name: "without-powershell",
+  setup(build) {
+    const filter = /powershell[\\/](?:flow|launchers)\.ts$/;
+    const absent = 'const absent = () => { throw new Error("PowerShell was left out"); };';
+    const names = ["scriptOf", "walkPowerShell", "runCmd", "runPowerShell", "runWsl"];
+    build.onLoad({ filter }, () => ({ contents: `${absent} export { ${names.map((name) => `absent as ${name}`)} };` }));
+  },
+};
 
 /** @param {string} name @returns {Promise<{ code: string, sources: string[] }>} */
 async function compile(name) {
@@ -24,6 +36,7 @@ async function compile(name) {
     footer: { js: "})" },
     mainFields: ["module", "main"],
     external: ["esbuild"],
+    plugins: name === "screen" && process.platform !== "win32" ? [WITHOUT_POWERSHELL] : [],
     tsconfigRaw: { compilerOptions: { strict: true, useDefineForClassFields: false } },
     supported: { "dynamic-import": false },
     legalComments: "none",
@@ -46,9 +59,14 @@ async function compile(name) {
 async function cacheOf(code) {
   if (process.versions.bun) return Buffer.alloc(0);
   const script = new Script(code);
+  // The cache notes which functions V8 compiled to machine code, and each hook would stop to compile them again.
+  const usualFlags = v8.cachedDataVersionTag();
+  v8.setFlagsFromString("--no-sparkplug");
   await exportsOf(script)
     .warmUp?.()
     .catch(() => "A colder cache is only slower.");
+  // A cache that is made under other flags is rejected.
+  if (v8.cachedDataVersionTag() !== usualFlags) v8.setFlagsFromString("--sparkplug");
   return script.createCachedData();
 }
 
