@@ -3,7 +3,6 @@ import type { Finding } from "../api/context.ts";
 import type { Machine } from "../base/machine.ts";
 import { ownCommand } from "../checkpoint/undo/command.ts";
 import { loadPolicy } from "../config/load.ts";
-import { hasTrustedAny } from "../config/projects.ts";
 import { type Decision, logDecisions } from "../state/log.ts";
 import { RunningMark } from "../state/running.ts";
 import { answerFor, mayRun, withNews, withScopeOfBlock } from "./answer.ts";
@@ -101,6 +100,6 @@ export async function before(use: ToolUse, canAsk: boolean, machine: Machine, op
   if (answer.decision !== "allow" || !mutates) mark.clear();
   const decisions = guarded.flatMap((each) => decisionsOf(each, answer, use, options));
   logDecisions(env, decisions);
-  const isObserved = loaded.some(({ inspection }) => inspection.policy.observers.length > 0) || hasTrustedAny(env);
-  return { ...withNews(answer, keeping.recorder?.news), needsNoLook: !isRecorded && !mutates && !isObserved };
+  const isWatched = guarded.some((each) => each.isWatched);
+  return { ...withNews(answer, keeping.recorder?.news), needsNoLook: !isRecorded && !mutates && !isWatched };
 }

@@ -7,11 +7,14 @@ import { type Inspection, inspectPolicy } from "../config/load.ts";
 import { describeNotice } from "../config/notices.ts";
 import type { Overridden } from "../engine/evaluate.ts";
 import type { Step } from "../engine/step.ts";
+import { mayWatch } from "../engine/watch.ts";
 import { decisionOf, strictestFirst } from "./answer.ts";
 import { type Judgement, type JudgeOptions, judge } from "./judge.ts";
 
 export interface Examined extends Judgement {
   readonly call: Call;
+  /** Some observer may want its result. */
+  readonly isWatched: boolean;
 }
 
 /** Nobody knows which rules a config holds that has never loaded, so repositories are left as they are. */
@@ -27,7 +30,8 @@ export async function examineUnder(here: Inspection, call: Call, options: JudgeO
   const judgement = await judge(here.policy, call, options);
   const found = [...refusals(here, judgement.steps), ...judgement.findings];
   let { overridden } = judgement;
-  for (const there of policiesElsewhere(call.cwd, judgement.steps, options.machine.env)) {
+  const elsewhere = policiesElsewhere(call.cwd, judgement.steps, options.machine.env);
+  for (const there of elsewhere) {
     const other = await judge(there.policy, call, options);
     found.push(...refusals(there, there.steps), ...other.findings);
     overridden = mergeOverrides([...overridden, ...other.overridden]);
@@ -35,7 +39,9 @@ export async function examineUnder(here: Inspection, call: Call, options: JudgeO
   const findings = strictestFirst(found).filter(
     ({ rule }, index, all) => all.findIndex((each) => each.rule === rule) === index,
   );
-  return { ...judgement, call, verdict: decisionOf(findings), findings, overridden };
+  const observers = [here, ...elsewhere].flatMap(({ policy }) => policy.observers);
+  const isWatched = observers.some((observer) => mayWatch(observer, call, judgement.steps));
+  return { ...judgement, call, verdict: decisionOf(findings), findings, overridden, isWatched };
 }
 
 function mergeOverrides(overrides: readonly Overridden[]): Overridden[] {

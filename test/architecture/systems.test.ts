@@ -9,7 +9,7 @@ import { translateSource } from "../../src/translate/standalone.ts";
 import { TRANSLATORS } from "../../src/translate/translators.ts";
 import type { Archive } from "../../src/vcs/archive.ts";
 import { byStoreFolder } from "../../src/vcs/discovery.ts";
-import { allPrograms } from "../../src/vcs/recognition.ts";
+import { ALL_BASICS, allPrograms } from "../../src/vcs/recognition.ts";
 import type { System } from "../../src/vcs/system.ts";
 import { ALL_SYSTEMS, archivableTreeAround, systemOf } from "../../src/vcs/systems.ts";
 import { verdictOf } from "../support/judge.ts";
@@ -17,10 +17,16 @@ import { Sandbox } from "../support/sandbox.ts";
 import { PROJECT } from "../support/tools.ts";
 import { importsWhere, sources } from "./sources.ts";
 
-const NAMES: string[] = ALL_SYSTEMS.map(({ name }) => name);
+const NAMES: string[] = ALL_BASICS.map(({ name }) => name);
 
 /** The lists, in which each system has a line. */
-const LISTS = ["vcs/systems.ts", "translate/translators.ts", "plugins/policy.ts", "config/modules.ts"];
+const LISTS = [
+  "vcs/recognition.ts",
+  "vcs/systems.ts",
+  "translate/translators.ts",
+  "plugins/policy.ts",
+  "config/modules.ts",
+];
 
 /** Folders that build on a system without bearing its name. */
 const BUILT_ON: Record<string, string[]> = {
@@ -72,7 +78,7 @@ function linesNaming({ name, title, programs }: System, text: string) {
 test("outside the systems' folders and the lists, no code names a system or its store", () => {
   const common = sources.filter(({ path }) => systemsOf(path).length === 0 && !LISTS.includes(path));
   const leaks = common.flatMap(({ path, text }) =>
-    ALL_SYSTEMS.flatMap((system) => linesNaming(system, text))
+    ALL_BASICS.flatMap((system) => linesNaming(system, text))
       .filter((line) => !EXCEPTIONS[path]?.test(line) && !(path.startsWith("cli/") && HELP_EXAMPLE.test(line)))
       .map((line) => `${path}: ${line.trim()}`),
   );
@@ -82,7 +88,7 @@ test("outside the systems' folders and the lists, no code names a system or its 
 test("one system's folders neither look for another nor name its store", () => {
   const leaks = sources.flatMap(({ path, text }) => {
     const own = systemsOf(path);
-    const others = own.length === 0 ? [] : ALL_SYSTEMS.filter(({ name }) => !own.includes(name));
+    const others = own.length === 0 ? [] : ALL_BASICS.filter(({ name }) => !own.includes(name));
     // Prose may speak of another system, as hg's advice does to those who know git.
     // `--git` is the name of a diff format, and a rule about a git remote holds for each program that pushes to one.
     const isNamed = (system: System, line: string) =>
@@ -109,7 +115,7 @@ test("only its own folders and the lists import from a system's folder", () => {
 
 test("a system does not import the list that it is in, and keeps its model from the translators", () => {
   assert.deepEqual(
-    importsWhere((from, to) => from.startsWith("vcs/") && systemsOf(from).length > 0 && to === "vcs/systems.ts"),
+    importsWhere((from, to) => from.startsWith("vcs/") && systemsOf(from).length > 0 && LISTS.includes(to)),
     [],
   );
   assert.deepEqual(
@@ -120,7 +126,8 @@ test("a system does not import the list that it is in, and keeps its model from 
 
 test("every system and translator that has a folder is in its list", () => {
   const foldersWith = (pattern: RegExp) => sources.flatMap(({ path }) => pattern.exec(path)?.[1] ?? []).sort();
-  assert.deepEqual(foldersWith(/^vcs\/(\w+)\/system\.ts$/), NAMES.toSorted());
+  assert.deepEqual(foldersWith(/^vcs\/(\w+)\/basics\.ts$/), NAMES.toSorted());
+  assert.deepEqual(foldersWith(/^vcs\/(\w+)\/system\.ts$/), ALL_SYSTEMS.map(({ name }) => name).sort());
   assert.deepEqual(
     foldersWith(/^translate\/(.+)\/index\.ts$/),
     TRANSLATORS.map(({ from, to }) => `${from}-to-${to}`).sort(),
@@ -141,7 +148,7 @@ test("the files that cannot import the list have copies that agree with it", () 
   );
 });
 
-describe("a new system that is only added to the list", () => {
+describe("a new system that is only added to the lists", () => {
   const name = "toy" as SystemName;
   const archive = {} as Archive;
   const toy: System = {
@@ -170,11 +177,13 @@ describe("a new system that is only added to the list", () => {
   const machine = new LocalMachine(sandbox.env, 120_000);
   const judged = (cwd: string, command: string) => verdictOf(sandbox, command, { cwd });
 
-  /** The other tests of this file see the list as it is shipped. */
+  /** The other tests of this file see the lists as they are shipped. */
   function withToy(title: string, body: () => unknown) {
     test(title, async (context) => {
-      (ALL_SYSTEMS as System[]).push(toy);
-      context.after(() => (ALL_SYSTEMS as System[]).pop());
+      for (const list of [ALL_BASICS, ALL_SYSTEMS] as System[][]) {
+        list.push(toy);
+        context.after(() => list.pop());
+      }
       await body();
     });
   }

@@ -27,10 +27,10 @@ function names(text: string, host: string) {
   return (host === "cursor" ? /\bCursor\b|["/.]cursor["/]/ : new RegExp(`\\b${host}\\b`, "i")).test(text);
 }
 
-test("a host is named only in its own folder and in the list", () => {
+test("a host is named only in its own folder and in the lists", () => {
   const paths = readdirSync(`${PROJECT}/src`, { recursive: true, encoding: "utf8" }).filter((path) => /ts$/.test(path));
   const leaks = paths
-    .filter((path) => path.includes(".") && path !== "hosts/index.ts")
+    .filter((path) => path.includes(".") && !["hosts/index.ts", "hosts/protocols.ts"].includes(path))
     .flatMap((path) => {
       const text = readFileSync(`${PROJECT}/src/${path}`, "utf8");
       const allowed = [path.startsWith("hosts/") && path.split("/")[1], ...(EXCEPTIONS[path] ?? [])];

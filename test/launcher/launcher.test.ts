@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import {
   cpSync,
+  existsSync,
   readdirSync,
   readFileSync,
   realpathSync,
+  rmSync,
   statSync,
   symlinkSync,
   utimesSync,
@@ -34,7 +36,7 @@ function installation({ dependencies = true, folder = "with space" } = {}) {
       tool_input: { command },
     });
   const hook = (command = "git status") => sandbox.spawn(process.execPath, args, { input: payload(command) });
-  const bundle = () => join(root, "dist", readdirSync(join(root, "dist"))[0]);
+  const bundle = (name = "main") => join(root, `dist/${name}-${process.version}-${process.arch}.bundle`);
   return { sandbox, root, args, payload, hook, bundle };
 }
 
@@ -49,6 +51,35 @@ test("an edit of the same size and time is built before it can be run stale", ()
   writeFileSync(source, readFileSync(source, "utf8").replace("You ran:", "You had:"));
   utimesSync(source, atime, mtime);
   assert.match(hook().stdout, /You had:/);
+});
+
+test("a call that only reads is answered by the screen alone, which is built again with the guard", () => {
+  const { root, hook, bundle } = installation();
+  hook();
+  rmSync(bundle());
+  assert.deepEqual([hook("ls | head -3").status, existsSync(bundle())], [0, false]);
+  hook();
+  const source = join(root, "src/vcs/files/readers.ts");
+  writeFileSync(source, readFileSync(source, "utf8").replace('"ls", ', ""));
+  hook();
+  rmSync(bundle());
+  assert.deepEqual([hook("ls | head -3").status, existsSync(bundle())], [0, true]);
+});
+
+test("what the screen was built without is left to the guard", () => {
+  const { hook } = installation();
+  hook();
+  for (const command of ["pwsh -c 'git status'", "cmd /c git status", "wsl git status"])
+    assert.match(hook(command).stdout, /no-wrong-vcs/, command);
+});
+
+test("a fresh Node accepts the code cache of each bundle", () => {
+  const { sandbox, args, hook, bundle } = installation();
+  hook();
+  const script = `const { code, cache } = require(process.argv[1]).unpack(fs.readFileSync(process.argv[2]));
+    new vm.Script(code, { cachedData: cache }).cachedDataRejected`;
+  for (const name of ["main", "screen"])
+    assert.equal(sandbox.spawn(process.execPath, ["-p", script, args[0], bundle(name)]).stdout, "false\n");
 });
 
 test("a package manager's copy is built again when the package is replaced", () => {
@@ -73,16 +104,19 @@ test("once a hook has run, the other commands need no build", () => {
   hook();
   const built = statSync(bundle()).ino;
   assert.equal(sandbox.spawn(process.execPath, [args[0], "list"]).status, 0);
-  assert.deepEqual([readdirSync(join(root, "dist")).length, statSync(bundle()).ino], [1, built]);
+  assert.deepEqual([readdirSync(join(root, "dist")).length, statSync(bundle()).ino], [2, built]);
 });
 
 test("a damaged bundle is built again", () => {
   const { hook, bundle } = installation();
   hook();
-  const whole = readFileSync(bundle());
-  for (const damaged of [whole.subarray(0, whole.length >> 1), Buffer.from(whole).fill(7, whole.length - 9000)]) {
-    writeFileSync(bundle(), damaged);
-    assert.match(hook().stdout, /no-wrong-vcs/);
+  for (const path of [bundle("main"), bundle("screen")]) {
+    const whole = readFileSync(path);
+    for (const damaged of [whole.subarray(0, whole.length >> 1), Buffer.from(whole).fill(7, whole.length - 9000)]) {
+      writeFileSync(path, damaged);
+      assert.match(hook().stdout, /no-wrong-vcs/);
+      assert.ok(!readFileSync(path).equals(damaged));
+    }
   }
 });
 
@@ -113,6 +147,13 @@ test("with no way to build, the person is told, and only version control and rec
   );
 });
 
+test("with a screen and no way to build the guard, the same calls are refused", () => {
+  const { root, hook, bundle } = installation();
+  hook();
+  for (const path of [bundle(), join(root, "node_modules")]) rmSync(path);
+  assert.deepEqual([hook("git status").status, hook("make").status], [2, 0]);
+});
+
 test("an old Node is named", () => {
   for (const file of ["vcs-steering.cjs", "unbuilt.cjs"]) {
     const source = readFileSync(join(PROJECT, "launcher", file), "utf8");
@@ -136,5 +177,5 @@ test("hooks that start together on a cold install all give the verdict", async (
     return reply;
   });
   for (const { stdout } of await Promise.all(replies)) assert.match(stdout, /no-wrong-vcs/);
-  assert.equal(readdirSync(join(root, "dist")).length, 1);
+  assert.equal(readdirSync(join(root, "dist")).length, 2);
 });
