@@ -17,7 +17,7 @@ for marker in "$folder"/*; do
   payload=${payload-$(cat)}
   name=${marker##*/}
   case $payload in *"${name%%+*}"*)
-    printf %s "$payload" | "$@"
+    printf %s "$payload" | VCS_STEERING_LOOK_DUE=1 "$@"
     exit
   esac
 done

@@ -118,39 +118,17 @@ function load(name) {
   return run(name, find(name) || build(name));
 }
 
-/** Whether all that has been loaded is still fresh. @returns {boolean} */
-function isCurrent() {
-  return [...loaded.values()].every(({ header }) => isFresh(header));
-}
+module.exports = { root, isNodeTooOld, loaded, load, find, build, isFresh, unpack, stampOf, exportsOf };
 
-/** The screen spares itself the check of its sources, so it is built again whenever the guard has been. */
-function renewScreen() {
-  const [screen, main] = ["screen", "main"].map((name) => loaded.get(name));
-  try {
-    if (!screen || !main || screen.header.started < main.header.started) build("screen");
-  } catch {
-    // Without it, calls are only slower.
-  }
-}
-
-/** @param {string[]} args */
-function main(args) {
-  const isForHost =
-    (args[0] === "hook" || args[0] === "serve") && args.length === 2 && !String(args[1]).startsWith("-");
-  const host = isForHost && args[0] === "hook" ? args[1] : undefined;
-  const screen = host && find("screen");
+if (require.main === module) {
+  const args = process.argv.slice(2);
+  const [command, host = ""] = args.length === 2 && !String(args[1]).startsWith("-") ? args : [];
+  // hooks/after.sh sets the variable when it knows that the screen would not pass the call.
+  const wantsScreen = command === "hook" && !isNodeTooOld && !process.env.VCS_STEERING_LOOK_DUE;
+  const screen = wantsScreen && find("screen");
   const readInput = screen ? run("screen", screen).screen(host) : undefined;
-  let entry;
-  try {
-    entry = load("main");
-  } catch (error) {
-    return require("./unbuilt.cjs").answerWithoutBundle(error, host, readInput);
-  }
-  if (host) renewScreen();
-  if (isForHost) entry.answerHost(args, isCurrent, readInput);
-  else entry.runCommand(args);
+  const start = require("./start.cjs");
+  if (command === "hook") start.hook(host, readInput, wantsScreen);
+  else if (command === "serve") start.serve(host);
+  else start.command(args);
 }
-
-module.exports = { root, isNodeTooOld, load, unpack, stampOf, exportsOf };
-
-if (require.main === module) main(process.argv.slice(2));

@@ -12,7 +12,7 @@ const COMMANDS = [
   },
 ] as const;
 
-/** For help alone: the launcher sends a well-formed `hook HOST` or `serve HOST` straight to src/entries/main.ts. */
+/** For help alone: the launcher sends a well-formed `hook HOST` or `serve HOST` straight to its entry. */
 export function register(program: Command): void {
   for (const { name, description, input } of COMMANDS) {
     program

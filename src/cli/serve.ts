@@ -1,9 +1,10 @@
 // `vcs-steering serve HOST`: answers the payloads of `hook HOST`, a line each, until its input ends.
 import { messageOf } from "../base/limits.ts";
 import type { Guard } from "../guard/types.ts";
-import type { Exchange, Reply } from "../hosts/hooks/exchange.ts";
+import type { Reply } from "../hosts/hooks/exchange.ts";
 import { parsePayload, respond, respondToFailure } from "../hosts/hooks/respond.ts";
-import { isPayload, type Payload } from "../hosts/payload.ts";
+import { isPayload } from "../hosts/payload.ts";
+import type { OpenExchange } from "../hosts/protocols.ts";
 import { keepSmall } from "../resident/memory.ts";
 import { noteResident } from "../resident/status.ts";
 import { createSupervisor } from "../resident/supervisor.ts";
@@ -14,7 +15,7 @@ const RECHECK_MS: number = 1000;
 
 export interface Service {
   readonly host: string;
-  open(payload: Payload): Exchange;
+  readonly open: OpenExchange;
   /** Whether the installation is still the one that this process was built from. */
   isCurrent(): boolean;
 }

@@ -2,30 +2,24 @@
 // an agent can run `undo` in a sandbox where nothing could be built.
 import { messageOf } from "../base/limits.ts";
 import { resolvePath } from "../base/paths.ts";
-import { type Service, serve } from "../cli/serve.ts";
 import { keepOutline } from "../config/keep-outline.ts";
 import { printed, type Reply } from "../hosts/hooks/exchange.ts";
 import { parsePayload, respond, respondToFailure } from "../hosts/hooks/respond.ts";
-import { readInput, writeOutput } from "../hosts/hooks/stdio.ts";
+import { readInput, send } from "../hosts/hooks/stdio.ts";
 import { text } from "../hosts/payload.ts";
-import { HOOK_HOSTS, protocolOf } from "../hosts/protocols.ts";
+import { protocolOf } from "../hosts/protocols.ts";
 import { createContainedGuard } from "../resident/contained.ts";
 import type { Supervisor } from "../resident/supervisor.ts";
 import { ignoringFailure } from "../state/layout.ts";
 import { logDecisions } from "../state/log.ts";
+import { protocolOrUsage } from "./usage.ts";
 import { answerSamples, WRITING_SAMPLES } from "./warm-up.ts";
 
 export { runJudge } from "../resident/judge.ts";
 
-/** Returns the exit status. */
-function send(reply: Reply): number {
-  const { refusal } = reply;
-  writeOutput(1, printed(reply));
-  if (refusal) writeOutput(2, `${refusal}\n`);
-  return refusal ? 2 : 0;
-}
-
-async function answerOnce(open: Service["open"], read: () => string): Promise<number> {
+/** `hook HOST`. It ends the process. */
+export async function answerHook(host: string, read: () => string = readInput): Promise<never> {
+  const open = protocolOrUsage("hook", host);
   let exchange = open({});
   let guard: Supervisor | undefined;
   let reply: Reply;
@@ -39,23 +33,7 @@ async function answerOnce(open: Service["open"], read: () => string): Promise<nu
   const status = send(reply);
   await guard?.close();
   if (guard) ignoringFailure(() => keepOutline(resolvePath(text(exchange.payload, "cwd")), process.env));
-  return status;
-}
-
-/** `hook HOST` or `serve HOST`. It ends the process. */
-export async function answerHost(
-  [command, host = ""]: readonly string[],
-  isCurrent: () => boolean,
-  read: () => string = readInput,
-): Promise<never> {
-  const open = protocolOf(host);
-  if (!open)
-    process.exit(
-      send({ refusal: `Usage: vcs-steering ${command} HOST, where HOST is one of: ${HOOK_HOSTS.join(", ")}` }),
-    );
-  if (command === "hook") process.exit(await answerOnce(open, read));
-  await serve({ host, open, isCurrent });
-  process.exit(0);
+  process.exit(status);
 }
 
 export async function runCommand(args: readonly string[]): Promise<void> {

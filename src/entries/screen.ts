@@ -1,7 +1,7 @@
 // What a one-shot hook loads first. It is a small part of the guard, and enough for a call that only reads.
 import { printed } from "../hosts/hooks/exchange.ts";
 import { screenedReply } from "../hosts/hooks/screened.ts";
-import { readInput, writeOutput } from "../hosts/hooks/stdio.ts";
+import { readInput, send } from "../hosts/hooks/stdio.ts";
 import { answerSamples, READING_SAMPLES } from "./warm-up.ts";
 
 /** Ends the process if the call passes. Otherwise it returns a stand-in for `readInput`, whose input it has used up. */
@@ -9,9 +9,7 @@ export function screen(host: string): () => string {
   try {
     const input = readInput();
     const reply = screenedReply(host, input, process.env);
-    if (!reply) return () => input;
-    writeOutput(1, printed(reply));
-    process.exit(0);
+    return reply ? process.exit(send(reply)) : () => input;
   } catch (error) {
     return () => {
       throw error;

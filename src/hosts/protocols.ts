@@ -11,8 +11,10 @@ const PROTOCOLS: ReadonlyMap<string, Protocol> = new Map(Object.entries({ claude
 
 export const HOOK_HOSTS: readonly string[] = [...PROTOCOLS.keys()];
 
+export type OpenExchange = (payload: Payload) => Exchange;
+
 /** Reads the payloads that are sent to `hook NAME`. */
-export function protocolOf(name: string): ((payload: Payload) => Exchange) | undefined {
+export function protocolOf(name: string): OpenExchange | undefined {
   const own = PROTOCOLS.get(name);
   if (!own) return undefined;
   return (payload) => {

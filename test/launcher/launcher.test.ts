@@ -155,7 +155,7 @@ test("with a screen and no way to build the guard, the same calls are refused", 
 });
 
 test("an old Node is named", () => {
-  for (const file of ["vcs-steering.cjs", "unbuilt.cjs"]) {
+  for (const file of ["vcs-steering.cjs", "start.cjs", "unbuilt.cjs"]) {
     const source = readFileSync(join(PROJECT, "launcher", file), "utf8");
     assert.equal(transformSync(source, { target: "node12" }).code, transformSync(source).code, file);
   }

@@ -1,6 +1,7 @@
 // Synchronous input and output: the streams of `process` take milliseconds to create.
 import { readSync, writeSync } from "node:fs";
 import { pause } from "../../base/pause.ts";
+import { printed, type Reply } from "./exchange.ts";
 
 const CHUNK_BYTES: number = 64 * 1024;
 const MAX_PAYLOAD_MB: number = 32;
@@ -39,7 +40,15 @@ export function readInput(): string {
   return buffer.toString("utf8", 0, length);
 }
 
-export function writeOutput(descriptor: 1 | 2, text: string): void {
+function writeOutput(descriptor: 1 | 2, text: string): void {
   const bytes = Buffer.from(text);
   for (let done = 0; done < bytes.length; ) done += patiently(() => writeSync(descriptor, bytes, done));
+}
+
+/** Returns the exit status. */
+export function send(reply: Reply): number {
+  const { refusal } = reply;
+  writeOutput(1, printed(reply));
+  if (refusal) writeOutput(2, `${refusal}\n`);
+  return refusal ? 2 : 0;
 }
