@@ -15,7 +15,7 @@ import { Calls, keyOfCall, newId, type OpenCall } from "./store/calls.ts";
 import { expireIfDue } from "./store/expiry.ts";
 import { Store } from "./store/store.ts";
 import { describeGaps, type Gap, topicOf } from "./take/gaps.ts";
-import { mayHaveLostFiles, mayHaveLostWork } from "./take/glance.ts";
+import { mayHaveLostFiles, mayHaveLostWork, stillCovers } from "./take/glance.ts";
 import { type Request, takeCheckpoint } from "./take/index.ts";
 import { locationAround, type Surroundings, type Tree, withTree } from "./tree.ts";
 
@@ -36,6 +36,8 @@ export type Plan = Pick<
   /** What the call is seen to replace or delete. */
   readonly urgent: readonly string[];
 };
+
+type Glance = (checkpoint: Checkpoint, tree: Tree) => boolean;
 
 export interface Ending {
   /** The call as the agent wrote it. */
@@ -76,6 +78,16 @@ export class Recorder {
     this.tellOfGaps(root, survey?.gaps ?? []);
     this.taken.set(root, survey?.checkpoint);
     return survey?.checkpoint;
+  }
+
+  /** The same, unless all that the coming call can change is known, and the last checkpoint still covers it. */
+  checkpointBefore(root: string, { files, urgent }: Pick<Plan, "files" | "urgent">): Checkpoint | undefined {
+    const mayDo = files?.every((path) => isWithin(root, path)) && !this.taken.has(root);
+    const covers: Glance = (checkpoint, tree) =>
+      // What an open call has changed is put down to it only by a checkpoint.
+      !this.calls.open().some(({ roots }) => roots.includes(root)) && stillCovers(checkpoint, tree, files ?? []);
+    const latest = mayDo ? this.latest(root) : undefined;
+    return latest && this.glance(latest, covers) ? latest : this.checkpoint(root, { urgent });
   }
 
   /** The tops of the working trees in which some paths lie. */
@@ -120,7 +132,7 @@ export class Recorder {
     const roots = new Set(this.rootsOf(plan.files ?? [this.cwd, ...places]));
     const neighbours = new Set<string>();
     for (const root of roots) {
-      const { linked = [], nested = [] } = this.checkpoint(root, { urgent }) ?? {};
+      const { linked = [], nested = [] } = this.checkpointBefore(root, { files: plan.files, urgent }) ?? {};
       for (const other of [...linked, ...nested]) {
         const isReached =
           urgent.some((path) => isWithin(path, other)) ||
@@ -200,13 +212,14 @@ export class Recorder {
   }
 
   /** Whether a glance at a tree finds cause to look closer. */
-  private isSuspect(root: string, glance: (checkpoint: Checkpoint, tree: Tree) => boolean): boolean {
+  private isSuspect(root: string, glance: Glance): boolean {
     const checkpoint = this.latest(root);
-    if (!checkpoint) return false;
-    return (
-      ignoringFailure(() => withTree(checkpoint.location, this.surroundings, (tree) => glance(checkpoint, tree))) ??
-      true
-    );
+    return checkpoint !== undefined && (this.glance(checkpoint, glance) ?? true);
+  }
+
+  /** Undefined if the tree cannot be read. */
+  private glance(checkpoint: Checkpoint, glance: Glance): boolean | undefined {
+    return ignoringFailure(() => withTree(checkpoint.location, this.surroundings, (tree) => glance(checkpoint, tree)));
   }
 
   /** Whether there was anything to tell. */

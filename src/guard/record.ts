@@ -53,6 +53,8 @@ function isNotTheGuard(path: string): boolean {
 /** A tool use that is not known to only read. */
 export class Writing {
   private readonly urgent: readonly string[];
+  /** All that it can change, where that is known. */
+  private readonly files: readonly string[] | undefined;
 
   private constructor(
     private readonly examined: readonly Examined[],
@@ -65,6 +67,8 @@ export class Writing {
       .flatMap((effect) => (effect.kind === "takes-back" ? effect.stakes : []))
       .flatMap((stake) => (stake.kind === "file" ? stake.path : []));
     this.urgent = [...reaches.flatMap(({ removed, overwritten }) => [...removed, ...overwritten]), ...takenBack];
+    const written = reaches.map((reach) => reach.written);
+    this.files = written.every((paths) => paths !== UNKNOWN) ? written.flat() : undefined;
   }
 
   static of(examined: readonly Examined[], keeping: Keeping): Writing | undefined {
@@ -82,7 +86,7 @@ export class Writing {
     const removed = this.reaches.flatMap((reach) => reach.removed);
     const isRescued = once(() => new Set(rescued));
     return recorder.rootsOf(urgent).flatMap((root) => {
-      const checkpoint = recorder.checkpoint(root, { urgent });
+      const checkpoint = recorder.checkpointBefore(root, { files: this.files, urgent });
       // With the store out of order, to ask about each edit would stop all work.
       const isStoreUsable = checkpoint !== undefined && !recorder.isStoreFailing;
       const files = uncoveredUnder(isStoreUsable ? urgent : removed, root, checkpoint, surroundings);
@@ -94,7 +98,6 @@ export class Writing {
     const { examined, reaches } = this;
     const steps = examined.flatMap((each) => each.steps);
     const created = steps.flatMap(({ effects }) => effects.filter((effect) => effect.kind === "creates-repository"));
-    const written = reaches.map((reach) => reach.written);
     this.recorder.begin(keyOfUse(use), {
       command: examined.map(({ call, steps }) => summaryOf(call, steps)).join("; "),
       places: [
@@ -103,7 +106,7 @@ export class Writing {
           ...reaches.flatMap(({ directories, paths }) => [...directories, ...paths.filter(isNotTheGuard)]),
         ]),
       ],
-      files: written.every((paths) => paths !== UNKNOWN) ? written.flat() : undefined,
+      files: this.files,
       initialises: created.filter(({ cloned }) => !cloned).map(({ root }) => root),
       runsVcs: steps.some(({ mutates, effects }) => mutates || effects.some(({ kind }) => kind === "takes-back")),
       leavesRunning: reaches.some(({ leavesRunning }) => leavesRunning),

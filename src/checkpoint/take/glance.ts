@@ -1,9 +1,9 @@
-// Tells, without listing a working tree, that nothing in its last checkpoint can have been lost.
-import { joinPath } from "../../base/paths.ts";
+// Tells, without listing a working tree, that its last checkpoint will still do, or that nothing in it can have been lost.
+import { joinPath, relativePath } from "../../base/paths.ts";
 import { versionOnDisk } from "../../work/files.ts";
 import type { CommitId } from "../../work/types.ts";
-import { hasContent, stampOf, statOf } from "../disk.ts";
-import { type Checkpoint, type Hash, isSaved } from "../format.ts";
+import { CLOCK_SLACK_MS, changeTimeOf, hasContent, stampOf, statOf } from "../disk.ts";
+import { type Checkpoint, type Hash, isSaved, type WorkFile } from "../format.ts";
 import { hashOf } from "../store/blobs.ts";
 import type { Tree } from "../tree.ts";
 
@@ -34,7 +34,7 @@ export function mayHaveLostFiles({ files, head, hasStore }: Checkpoint, tree: Tr
     if (!isSaved(content)) continue;
     const stats = statOf(joinPath(tree.root, path));
     if (stampOf(stats) === stamp) continue;
-    if (!hasContent(stats) || stats.size === 0) return true;
+    if (!hasContent(stats) || (stats.size === 0 && content.size > 0)) return true;
     if (state === "modified" || state === "conflicted") edited.push(path);
   }
   return edited.length > 0 && head.commit !== undefined && isAnyAsCommitted(edited, head.commit, tree);
@@ -42,4 +42,25 @@ export function mayHaveLostFiles({ files, head, hasStore }: Checkpoint, tree: Tr
 
 export function mayHaveLostWork(checkpoint: Checkpoint, tree: Tree): boolean {
   return (tree.hasStore && tree.archive.stamp() !== checkpoint.storeStamp) || mayHaveLostFiles(checkpoint, tree);
+}
+
+function isAsRecorded(file: string, { content, stamp, isFresh }: WorkFile, { machine }: Tree): boolean {
+  const stats = statOf(file);
+  if (!isSaved(content)) return content === "absent" && !stats;
+  return stampOf(stats) === stamp && (!isFresh || hashIn(versionOnDisk(file, machine).read()) === content.hash);
+}
+
+/**
+ * Whether a new checkpoint would say the same of these paths. One that is there and is not listed may be as committed,
+ * but only a listing can tell.
+ */
+export function stillCovers(checkpoint: Checkpoint, tree: Tree, paths: readonly string[]): boolean {
+  if (checkpoint.isCrowded || !tree.hasStore || tree.archive.stamp() !== checkpoint.storeStamp) return false;
+  const listed = new Map(checkpoint.files.map((file) => [file.path, file]));
+  return paths.every((path) => {
+    const recorded = listed.get(relativePath(tree.root, path));
+    if (recorded) return isAsRecorded(path, recorded, tree);
+    // If its folder has changed, it may be a committed file that someone has just deleted.
+    return !statOf(path) && changeTimeOf(path) < checkpoint.time - CLOCK_SLACK_MS;
+  });
 }

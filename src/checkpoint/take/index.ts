@@ -52,8 +52,14 @@ function isNews(entry: Entry): boolean {
   return entry.cause !== undefined && (hasLoss(entry) || entry.marks.some(({ after }) => after?.kind === "parked"));
 }
 
-function isUnchanged(checkpoint: Checkpoint, previous: Checkpoint | undefined): boolean {
-  return JSON.stringify({ ...checkpoint, time: previous?.time }) === JSON.stringify(previous);
+/** That a file is no longer fresh only spares reading it again, so a call that is about to run does not wait to note it. */
+function isWorthWriting(checkpoint: Checkpoint, previous: Checkpoint | undefined, request: Request): boolean {
+  if (!previous || request.isAtPrompt) return true;
+  const [now, then] = [{ ...checkpoint, time: previous.time }, previous].map((each) => {
+    const text = JSON.stringify(each);
+    return request.finished ? text : text.replaceAll(',"isFresh":true', "");
+  });
+  return now !== then;
 }
 
 /** Undefined where there is no working tree, and never was. Throws if the tree cannot be read or the store written. */
@@ -94,7 +100,7 @@ export function takeCheckpoint(root: string, surroundings: Surroundings, request
       lastEdit: isEdited ? next.time : next.lastEdit,
       lastNews: entries.some(isNews) ? next.time : next.lastNews,
     };
-    if (request.isAtPrompt || !isUnchanged(checkpoint, previous)) timeline.write(checkpoint, entries);
+    if (isWorthWriting(checkpoint, previous, request)) timeline.write(checkpoint, entries);
     noteGrowth(store);
     return { checkpoint, gaps };
   }
