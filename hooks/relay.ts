@@ -1,10 +1,10 @@
-// Has the resident guard answer each event in the place of the command hook, which stays as the fallback.
+// Has the guard answer each event in the place of the command hook, which stays for a host that loads no mods.
 //
 // The host runs every command hook beneath `next`, the person's own among them. Ours starts no Node while
 // VCS_STEERING_ANSWERED holds the id of its parent process, so a session that only inherits the variable ignores it.
-// It is set only while the resident's events pass through `next`, and never while one that it did not answer does.
+// It is set only while events pass through `next` from here, so the command hook takes over if this mod fails.
 import type { EngineInterface, On, PreToolUseResult } from "claude-code";
-import { askResident, isAnswering, type Response } from "./resident.ts";
+import { askGuard, type Response } from "./ask.ts";
 
 const TOOLS = /^(?:Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit)$/;
 const CANNOT_JUDGE = "[steering:cannot-judge@mod] Blocked because the call could not be judged in time. Try it again.";
@@ -14,10 +14,7 @@ type Result = PreToolUseResult;
 
 /** By tool call, while it lasts. The event before a call does not name the subagent. */
 const uses = new Map<string, { readonly agentId: string | undefined; needsNoLook?: boolean }>();
-/** The events that have been put to the resident and have not finished. */
-const relayed = new Set<Promise<unknown>>();
 let answeredCount = 0;
-let unansweredCount = 0;
 let hostId: Promise<string | undefined> | undefined;
 
 /** Undefined where the command hook could not be told to stand back: the host must be its shell's parent. */
@@ -39,7 +36,7 @@ function merged({ json }: Response, beneath: Result): Result {
   return permissionDecision === "ask" ? { ...rest, ask: reason } : { ...rest, deny: reason };
 }
 
-type Ask = () => Promise<Response | undefined>;
+type Ask = () => Promise<Response>;
 
 async function withHookStandingBack($: EngineInterface, id: string, next: () => Promise<Result>): Promise<Result> {
   answeredCount++;
@@ -51,35 +48,14 @@ async function withHookStandingBack($: EngineInterface, id: string, next: () => 
   }
 }
 
-/**
- * The hooks beneath take as long as a verdict does, so they run meanwhile once the resident has shown that it answers.
- * Should it then fail, they run a second time, and ours judges.
- */
-async function passAnswered($: EngineInterface, ask: Ask, next: () => Promise<Result>): Promise<Result | undefined> {
+/** The hooks beneath take as long as a verdict does, so they run meanwhile. */
+async function relay($: EngineInterface, ask: Ask, next: () => Promise<Result>): Promise<Result> {
   hostId ??= findHostId($).catch(() => undefined);
   const id = await hostId;
-  if (id === undefined) return undefined;
-  const beneath = (): Promise<Result> => withHookStandingBack($, id, next);
-  const [response, early] = await Promise.all([ask().catch(() => undefined), isAnswering() ? beneath() : undefined]);
-  if (!response) return undefined;
+  if (id === undefined) return next();
+  const [response, beneath] = await Promise.all([ask(), withHookStandingBack($, id, next)]);
   if (response.json?.systemMessage) $.ui.log(response.json.systemMessage);
-  return merged(response, early ?? (await beneath()));
-}
-
-async function relay($: EngineInterface, ask: Ask, next: () => Promise<Result>): Promise<Result> {
-  if (unansweredCount === 0) {
-    const passing = passAnswered($, ask, next);
-    relayed.add(passing);
-    const result = await passing.finally(() => relayed.delete(passing));
-    if (result) return result;
-  }
-  unansweredCount++;
-  try {
-    await Promise.allSettled(relayed);
-    return await next();
-  } finally {
-    unansweredCount--;
-  }
+  return merged(response, beneath);
 }
 
 /** Builds what the command hook would be sent, since this event has only the tool's input. */
@@ -88,13 +64,14 @@ async function askBefore($: EngineInterface, e: { tool: string; tool_use_id: str
   const use = uses.get(tool_use_id);
   const [session_id, cwd] = await Promise.all([$.session.id(), $.session.cwd()]);
   const event = { hook_event_name: "PreToolUse", tool_name: tool, tool_input, tool_use_id };
-  const response = await askResident($, { ...event, session_id, cwd, agent_id: use?.agentId });
-  if (use) use.needsNoLook = response?.needsNoLook;
-  return response;
+  const response = await askGuard($, { ...event, session_id, cwd, agent_id: use?.agentId });
+  if (use) use.needsNoLook = response.needsNoLook;
+  if (response.refusal === undefined) return response;
+  return { json: { hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: response.refusal } } };
 }
 
 async function askAfter($: EngineInterface, e: { tool_use_id: string }): ReturnType<Ask> {
-  return uses.get(e.tool_use_id)?.needsNoLook ? {} : askResident($, e);
+  return uses.get(e.tool_use_id)?.needsNoLook ? {} : askGuard($, e);
 }
 
 export function registerRelay(on: On): void {
@@ -126,21 +103,21 @@ export function registerRelay(on: On): void {
   on("classic.UserPromptSubmit", ($, e, next) =>
     relay(
       $,
-      () => askResident($, e),
+      () => askGuard($, e),
       () => next(e),
     ),
   );
   on("classic.SessionStart", ($, e, next) =>
     relay(
       $,
-      () => askResident($, e),
+      () => askGuard($, e),
       () => next(e),
     ),
   );
   on("classic.SubagentStart", ($, e, next) =>
     relay(
       $,
-      () => askResident($, e),
+      () => askGuard($, e),
       () => next(e),
     ),
   );

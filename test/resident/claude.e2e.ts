@@ -65,10 +65,26 @@ for (const [name, run] of Object.entries(ROUTES)) {
   });
 }
 
-test("a resident that has stopped answering is given up on, and the command hook judges the call", () => {
+test("a resident that has stopped answering is given up on, and the one-shot hook judges the call", () => {
   const { results, notes } = converse([": a", 'kill -STOP "$(cat ~/resident)"', `: b; ${HARMFUL}`, ": c"]);
   assert.match(results[2], /no-lost-work/);
   assert.deepEqual(notes.slice(-2), ["serve before : c", "serve after 0 repo"]);
+});
+
+test("the person's own hooks run once for each event, whatever becomes of the resident", () => {
+  const steps = [": a", ": kill", KILL, ": b"];
+  const { sandbox } = converse(steps, {}, (sandbox) => {
+    const own = [{ matcher: "Bash", hooks: [{ type: "command", command: 'echo ran >>"$HOME/own"' }] }];
+    sandbox.write(`${sandbox.home}/.claude/settings.json`, JSON.stringify({ hooks: { PreToolUse: own } }));
+  });
+  assert.equal(readFileSync(`${sandbox.home}/own`, "utf8"), "ran\n".repeat(steps.length));
+});
+
+test("a call too long for the resident's pipe is judged all the same", () => {
+  const write = (path: string) => ({ tool: "Write", input: { file_path: path, content: "x".repeat(5_000_000) } });
+  const { results, cwd } = converse([": a", write("large.txt"), write("~/.config/vcs-steering/large.txt")]);
+  assert.ok(existsSync(`${cwd}/large.txt`), results[1].slice(0, 500));
+  assert.match(results[2], /no-guard-tampering/);
 });
 
 test("a subagent's id reaches the guard, so its work is told apart", () => {

@@ -1,4 +1,4 @@
-// Holds `vcs-steering serve` as a child, and puts payloads to it.
+// Puts payloads to `vcs-steering serve`, which it holds as a child, or else to the one-shot hook.
 import type { Child, EngineInterface } from "claude-code";
 import { NODE, ROOT } from "./paths.ts";
 
@@ -17,7 +17,15 @@ export interface Response {
       readonly additionalContext?: string;
     };
   };
+  /** Why the guard could not judge the event. */
+  readonly refusal?: string;
   readonly needsNoLook?: boolean;
+}
+
+interface Launch {
+  readonly argv: string[];
+  readonly cwd: string;
+  readonly env: Record<string, string>;
 }
 
 interface Resident {
@@ -47,10 +55,14 @@ function close($: EngineInterface, { token }: Resident): void {
   $.process.close({ token }).catch(() => "It has ended already.");
 }
 
-async function start($: EngineInterface): Promise<Resident> {
+async function launchOf($: EngineInterface, command: "serve" | "hook"): Promise<Launch> {
   const root = ROOT ?? $.plugin.root;
-  const argv = [NODE, `${root}/launcher/vcs-steering.cjs`, "serve", "claude"];
-  const { token } = await $.process.open({ argv, cwd: root, env: await $.process.hookEnv() });
+  const argv = [NODE, `${root}/launcher/vcs-steering.cjs`, command, "claude"];
+  return { argv, cwd: root, env: await $.process.hookEnv() };
+}
+
+async function start($: EngineInterface): Promise<Resident> {
+  const { token } = await $.process.open(await launchOf($, "serve"));
   const resident: Resident = { token, waiting: new Map() };
   failures++;
   listen($, resident)
@@ -62,13 +74,8 @@ async function start($: EngineInterface): Promise<Resident> {
   return resident;
 }
 
-/** Whether a child is running, and has answered before. */
-export function isAnswering(): boolean {
-  return current !== undefined && failures === 0;
-}
-
 /** Undefined when the child cannot be started, ends, is late, or cannot be sent so long a payload. */
-export async function askResident($: EngineInterface, payload: object): Promise<Response | undefined> {
+async function askResident($: EngineInterface, payload: object): Promise<Response | undefined> {
   if (failures < MAX_FAILURES) current ??= start($).catch(() => undefined);
   const resident = await current;
   if (!resident) return undefined;
@@ -85,4 +92,22 @@ export async function askResident($: EngineInterface, payload: object): Promise<
   timer.cancel();
   waiting.delete(id);
   return response;
+}
+
+async function askOnce($: EngineInterface, payload: object): Promise<Response> {
+  const { argv, ...place } = await launchOf($, "hook");
+  const { exitCode, stdout, stderr } = await $.process.run(argv, { ...place, stdin: JSON.stringify(payload) });
+  if (exitCode === 2) return { refusal: stderr.trim() };
+  if (exitCode !== 0) throw new Error(stderr.trim() || `its hook ended with status ${exitCode}`);
+  return { json: stdout ? JSON.parse(stdout) : undefined };
+}
+
+export async function askGuard($: EngineInterface, payload: object): Promise<Response> {
+  try {
+    return (await askResident($, payload)) ?? (await askOnce($, payload));
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    const advice = "If this repeats, ask the user to run `vcs-steering doctor`.";
+    return { refusal: `[steering:cannot-judge@mod] Blocked because the call could not be judged: ${cause}\n${advice}` };
+  }
 }
