@@ -13,7 +13,7 @@ import { claude, EVENTS } from "./protocol.ts";
 /** Where `install` puts a plugin. A person may have put the package itself there. */
 const IN_SKILLS: string = "skills/vcs-steering";
 
-/** hooks/mod.ts sets this variable while it passes on an event that the resident guard has answered. */
+/** hooks/mod.ts sets this variable while it passes on an event that it has the guard answer. */
 const IS_ANSWERED: string = '[ "$VCS_STEERING_ANSWERED" = "$PPID" ]';
 
 function folder(scope: Scope, { env, project }: Place): string {
