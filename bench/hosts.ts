@@ -6,11 +6,14 @@ import { callsIn } from "./commands.ts";
 import { describe, project, type Repository, status } from "./fixtures.ts";
 import { medians, ms, printTable, ratio } from "./measure.ts";
 
+/** Reading calls are quick, and differ by little. A scene gives the rounds for writing calls. */
+const READING_ROUNDS = 48;
+
 const SCENES: readonly (Repository & { rounds: number })[] = [
-  { system: "git", files: 1000, rounds: 16 },
-  { system: "git", files: 100_000, rounds: 4 },
-  { system: "hg", files: 1000, rounds: 4 },
-  { system: "hg", files: 10_000, rounds: 4 },
+  { system: "git", files: 1000, rounds: 24 },
+  { system: "git", files: 100_000, rounds: 8 },
+  { system: "hg", files: 1000, rounds: 8 },
+  { system: "hg", files: 10_000, rounds: 8 },
 ];
 
 export async function benchHosts() {
@@ -26,7 +29,7 @@ export async function benchHosts() {
         inProcess: inHostProcess(sandbox, commands),
         ...Object.fromEntries(HOOK_HOSTS.map((host) => [host, throughHooks(host, sandbox, commands)])),
       };
-      const { peer, ...ours } = await medians(jobs, scene.rounds);
+      const { peer, ...ours } = await medians(jobs, kind === "Reading" ? READING_ROUNDS : scene.rounds);
       const cells = Object.values(ours).map((time) => `${ms(time)}, ${ratio(time, peer)}`);
       rows.push([describe(scene), kind, ms(peer), ...cells]);
     }
