@@ -14,8 +14,9 @@ import { type News, tell } from "./news/index.ts";
 import { Calls, keyOfCall, newId, type OpenCall } from "./store/calls.ts";
 import { expireIfDue } from "./store/expiry.ts";
 import { Store } from "./store/store.ts";
+import { stillCovers } from "./take/covers.ts";
 import { describeGaps, type Gap, topicOf } from "./take/gaps.ts";
-import { mayHaveLostFiles, mayHaveLostWork, stillCovers } from "./take/glance.ts";
+import { mayHaveLostFiles, mayHaveLostWork } from "./take/glance.ts";
 import { type Request, takeCheckpoint } from "./take/index.ts";
 import { locationAround, type Surroundings, type Tree, withTree } from "./tree.ts";
 

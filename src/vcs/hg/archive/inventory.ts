@@ -138,7 +138,7 @@ export function listTree(store: Store, scope: "all" | "tracked", settings: Setti
   for (const { path, resolved } of readConflicts(disk, root)) {
     if (!resolved && files.get(path) === "modified") files.set(path, "conflicted");
   }
-  const tracked = readDirstate(disk, root);
+  const tracked = whileUnchanged("tracked", [storePath(root, "dirstate")], () => readDirstate(disk, root));
   if (scope === "all") addIgnored(files, root, tracked, settings);
   const parents = readParents(disk, root);
   // An obsolete changeset stays visible while it is checked out.
