@@ -17,6 +17,7 @@ for marker in "$folder"/*; do
   payload=${payload-$(cat)}
   name=${marker##*/}
   case $payload in *"${name%%+*}"*)
+    # The variable spares the launcher a try of the screen.
     printf %s "$payload" | VCS_STEERING_LOOK_DUE=1 "$@"
     exit
   esac

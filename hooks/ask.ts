@@ -2,7 +2,7 @@
 import type { Child, EngineInterface } from "claude-code";
 import { NODE, ROOT } from "./paths.ts";
 
-/** After the guard's own deadline, and within the ten seconds that the host gives a mod. */
+/** After the guard's own deadline, and within a mod's ten seconds. The time of a process that it runs is not counted. */
 const LATE_MS = 9500;
 /** Children in a row that answered nothing, after which no more are started. */
 const MAX_FAILURES = 3;
@@ -17,8 +17,10 @@ export interface Response {
       readonly additionalContext?: string;
     };
   };
-  /** Why the guard could not judge the event. */
+  /** What the hook wrote before it exited with status 2. */
   readonly refusal?: string;
+  /** Why neither the child nor the hook has answered. */
+  readonly failure?: string;
   readonly needsNoLook?: boolean;
 }
 
@@ -106,8 +108,6 @@ export async function askGuard($: EngineInterface, payload: object): Promise<Res
   try {
     return (await askResident($, payload)) ?? (await askOnce($, payload));
   } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    const advice = "If this repeats, ask the user to run `vcs-steering doctor`.";
-    return { refusal: `[steering:cannot-judge@mod] Blocked because the call could not be judged: ${cause}\n${advice}` };
+    return { failure: error instanceof Error ? error.message : String(error) };
   }
 }

@@ -7,7 +7,6 @@ import type { EngineInterface, On, PreToolUseResult } from "claude-code";
 import { askGuard, type Response } from "./ask.ts";
 
 const TOOLS = /^(?:Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit)$/;
-const CANNOT_JUDGE = "[steering:cannot-judge@mod] Blocked because the call could not be judged in time. Try it again.";
 
 /** The other events' results have no decision, and the same context. */
 type Result = PreToolUseResult;
@@ -16,6 +15,11 @@ type Result = PreToolUseResult;
 const uses = new Map<string, { readonly agentId: string | undefined; needsNoLook?: boolean }>();
 let answeredCount = 0;
 let hostId: Promise<string | undefined> | undefined;
+
+function cannotJudge(cause: string): string {
+  const advice = "If this repeats, ask the user to run `vcs-steering doctor`.";
+  return `[steering:cannot-judge@mod] Blocked because the call could not be judged: ${cause}\n${advice}`;
+}
 
 /** Undefined where the command hook could not be told to stand back: the host must be its shell's parent. */
 async function findHostId($: EngineInterface): Promise<string | undefined> {
@@ -55,6 +59,7 @@ async function relay($: EngineInterface, ask: Ask, next: () => Promise<Result>):
   if (id === undefined) return next();
   const [response, beneath] = await Promise.all([ask(), withHookStandingBack($, id, next)]);
   if (response.json?.systemMessage) $.ui.log(response.json.systemMessage);
+  if (response.failure) $.ui.log(`vcs-steering: ${response.failure}`);
   return merged(response, beneath);
 }
 
@@ -66,8 +71,9 @@ async function askBefore($: EngineInterface, e: { tool: string; tool_use_id: str
   const event = { hook_event_name: "PreToolUse", tool_name: tool, tool_input, tool_use_id };
   const response = await askGuard($, { ...event, session_id, cwd, agent_id: use?.agentId });
   if (use) use.needsNoLook = response.needsNoLook;
-  if (response.refusal === undefined) return response;
-  return { json: { hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: response.refusal } } };
+  const { failure, refusal = failure === undefined ? undefined : cannotJudge(failure) } = response;
+  if (refusal === undefined) return response;
+  return { json: { hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: refusal } } };
 }
 
 async function askAfter($: EngineInterface, e: { tool_use_id: string }): ReturnType<Ask> {
@@ -85,7 +91,7 @@ export function registerRelay(on: On): void {
       () => askBefore($, e),
       () => next(e),
     ),
-  ).catch(() => ({ deny: CANNOT_JUDGE }));
+  ).catch(() => ({ deny: cannotJudge("the time ran out.") }));
   on("classic.PostToolUse", { tool_name: TOOLS }, ($, e, next) =>
     relay(
       $,

@@ -6,6 +6,15 @@ const { root, unpack } = require("./vcs-steering.cjs");
 
 const BUILD_MS = 60_000;
 
+/** @param {string} path @returns {void} */
+function discard(path) {
+  try {
+    fs.unlinkSync(path);
+  } catch {
+    // It is not there, or its folder cannot be written.
+  }
+}
+
 /** @param {string} place @param {Buffer} file @param {Date} written @returns {boolean} */
 function save(place, file, written) {
   const temporary = `${place}.${process.pid}.tmp`;
@@ -16,7 +25,7 @@ function save(place, file, written) {
     fs.renameSync(temporary, place);
     return true;
   } catch {
-    if (fs.existsSync(temporary)) fs.rmSync(temporary);
+    discard(temporary);
     return false;
   }
 }
@@ -40,7 +49,8 @@ function build(name, places) {
   });
   if (status !== 0) throw new Error(error?.message ?? stderr.toString().trim());
   const bundle = unpack(stdout);
-  places.some((place) => save(place, stdout, new Date(bundle.header.written)));
+  const kept = places.findIndex((place) => save(place, stdout, new Date(bundle.header.written)));
+  for (const older of kept < 0 ? [] : places.slice(kept + 1)) discard(older);
   return bundle;
 }
 

@@ -72,7 +72,7 @@ async function cacheOf(code) {
 
 /**
  * A package manager replaces a package whole, so the manifest stands for it: for each dependency, and for this
- * installation too, unless it is a clone. The screen has no time for more, and follows the guard's own bundle.
+ * installation too, unless it is a clone. The screen has no time for more, so `main` watches its sources for it.
  * @param {string} name
  * @param {string[]} sources
  * @returns {string[]}
@@ -89,7 +89,8 @@ async function bundle(name) {
   const started = Date.now();
   const { code, sources } = await compile(name);
   const cache = await cacheOf(code);
-  const inputs = inputsOf(name, sources);
+  const followers = name === "main" ? (await compile("screen")).sources : [];
+  const inputs = inputsOf(name, [...sources, ...followers]);
   const stamp = stampOf(inputs);
   // A file that was saved during the build may or may not be in it.
   const isSettled = inputs.every((input) => stampOf([input]) < started);

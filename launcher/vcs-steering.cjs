@@ -60,7 +60,7 @@ function readFresh(path) {
     const bundle = unpack(fs.readFileSync(path));
     return fs.statSync(path).mtimeMs === bundle.header.written && isFresh(bundle.header) ? bundle : undefined;
   } catch {
-    // Missing or damaged, so it is built again.
+    // Damaged, so it is built again.
     return undefined;
   }
 }
@@ -94,7 +94,8 @@ function exportsOf(script) {
 /** @param {string} name @returns {Bundle | undefined} */
 function find(name) {
   let bundle;
-  for (const place of placesFor(name)) bundle = bundle || readFresh(place);
+  // One in the cache folder is the newer: it is put there only when dist/ cannot be written.
+  for (const place of placesFor(name).reverse().filter(fs.existsSync)) bundle = bundle || readFresh(place);
   return bundle;
 }
 
@@ -118,15 +119,25 @@ function load(name) {
   return run(name, find(name) || build(name));
 }
 
+/** Returns only if the call has not passed. @param {string} host @returns {(() => string) | undefined} */
+function tryScreen(host) {
+  try {
+    const screen = find("screen");
+    return screen && run("screen", screen).screen(host);
+  } catch {
+    // It is damaged, and will be built again.
+    return undefined;
+  }
+}
+
 module.exports = { root, isNodeTooOld, loaded, load, find, build, isFresh, unpack, stampOf, exportsOf };
 
 if (require.main === module) {
   const args = process.argv.slice(2);
   const [command, host = ""] = args.length === 2 && !String(args[1]).startsWith("-") ? args : [];
-  // hooks/after.sh sets the variable when it knows that the screen would not pass the call.
+  // hooks/after.sh sets the variable while a call awaits a look, when the screen seldom passes anything.
   const wantsScreen = command === "hook" && !isNodeTooOld && !process.env.VCS_STEERING_LOOK_DUE;
-  const screen = wantsScreen && find("screen");
-  const readInput = screen ? run("screen", screen).screen(host) : undefined;
+  const readInput = wantsScreen ? tryScreen(host) : undefined;
   const start = require("./start.cjs");
   if (command === "hook") start.hook(host, readInput, wantsScreen);
   else if (command === "serve") start.serve(host);

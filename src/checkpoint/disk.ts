@@ -7,6 +7,13 @@ const LONE_SURROGATE: RegExp = /[\udc80-\udcff]/u;
 
 /** File times come from a coarser clock than `Date.now()`. */
 export const CLOCK_SLACK_MS: number = 15;
+/** The step of a disk that keeps no fractions of a second. */
+const COARSE_CLOCK_MS: number = 2000;
+
+/** Whether a change that a disk dated `changeTime` was certainly made before `time`. */
+export function isSettledBy(changeTime: number, time: number): boolean {
+  return time - changeTime >= (changeTime % 1000 === 0 ? COARSE_CLOCK_MS : CLOCK_SLACK_MS);
+}
 
 /** A path as `node:fs` takes it. */
 export function native(path: string): string | Buffer {

@@ -22,7 +22,7 @@ function giveUp(): never {
   throw new Error("only the guard can tell");
 }
 
-/** It knows less than the models of what a command prints and how it ends, so it takes at least the same paths. */
+/** It does not know what a system's command prints, so it may not know a word or a folder that the models would. */
 function readingSteps(call: Call, { wrappers }: Outline, machine: Machine): Step[] {
   if (call.tool !== "bash") giveUp();
   const steps: Step[] = [];
@@ -43,7 +43,9 @@ function readingSteps(call: Call, { wrappers }: Outline, machine: Machine): Step
 }
 
 function isIgnoredBy({ rules, observers, ownPatterns }: Outline, call: Call, steps: readonly Step[]): boolean {
+  if (rules.length + observers.length === 0) return true;
   return (
+    steps.every(({ command }) => command?.args.every(({ value }) => value !== undefined)) &&
     areQuickOn(ownPatterns, call, steps) &&
     !rules.some((rule) => steps.some((step) => selects(rule, step))) &&
     !observers.some((observer) => mayWatch(observer, call, steps))
@@ -55,8 +57,8 @@ function isOfNoConcern(call: Call, machine: Machine): boolean {
   const outlineIn = (directory: string): Outline => outlineAt(directory, env) ?? giveUp();
   const here = outlineIn(call.cwd);
   const steps = readingSteps(call, here, machine);
-  const away = new Set(steps.flatMap(({ cwd = call.cwd }) => (cwd === call.cwd ? [] : cwd)));
-  const elsewhere = away.size > 0 && hasTrustedAny(env) ? [...away].map(outlineIn) : [];
+  const away = [...new Set(steps.map(({ cwd }) => cwd))].filter((cwd) => cwd !== call.cwd);
+  const elsewhere = away.length > 0 && hasTrustedAny(env) ? away.map((cwd) => outlineIn(cwd ?? giveUp())) : [];
   // Another project's wrappers would make it another walk.
   if (elsewhere.some(({ wrappers }) => JSON.stringify(wrappers) !== JSON.stringify(here.wrappers))) return false;
   return [here, ...elsewhere].every((outline) => isIgnoredBy(outline, call, steps));

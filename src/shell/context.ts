@@ -39,6 +39,7 @@ export interface Walk {
   braceChoices: number;
   madeUpNames: number;
   leavesRunning: boolean;
+  isChain: boolean;
 }
 
 /** The text that a syntax tree's positions refer to. */

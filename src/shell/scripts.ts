@@ -6,7 +6,7 @@ import { copyOf, deeper, type Frame, type Source, tooDeep, type Walk } from "./c
 import { walkStatements } from "./flow.ts";
 import { joinOutput, merge } from "./merging.ts";
 import { advanced, define, EITHER, hasOption, noDefinitions, type State, withStatus } from "./state.ts";
-import { firstErrorAt, unparsedText } from "./syntax.ts";
+import { firstErrorAt, isChain, unparsedText } from "./syntax.ts";
 import { entriesOf, lookUp } from "./table.ts";
 import { ANY_TEXT, bounded, shown } from "./text.ts";
 import type { Command, Outcome, ScriptFile } from "./types.ts";
@@ -62,6 +62,7 @@ export function walkScript(written: ParsedScript, states: readonly State[], oute
   const [script, source] = readingOf(written, states[0], outer);
   const frame = source === outer.source ? outer : { ...outer, source };
   const error = script.errors?.[0];
+  frame.walk.isChain &&= isChain(script);
   if (script.errors?.some(({ message }) => message.includes("nesting"))) throw tooDeep();
   if (error) reportUnparsed(unparsedText(script, frame.source.text), error.message, frame);
   const starts = script.commands.length > 0 ? states : states.map((state) => withStatus(state, 0));

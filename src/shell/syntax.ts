@@ -27,6 +27,18 @@ export function splitWords(source: string): string[] | undefined {
   return words.every(isLiteral) ? words.map((word) => word.value) : undefined;
 }
 
+function endsAtFailure(node: SyntaxNode): boolean {
+  if (node.type === "AndOr") return node.operators.every((each) => each === "&&") && node.commands.every(endsAtFailure);
+  return node.type === "Pipeline"
+    ? node.prefixes.length === 0 && node.commands.every(endsAtFailure)
+    : node.type === "Command";
+}
+
+/** Whether it is simple commands joined by `&&` and pipes, so that a failure starts nothing that a success would not. */
+export function isChain({ commands: [first, second] }: ParsedScript): boolean {
+  return !first || (!second && endsAtFailure(first.command));
+}
+
 /** A stretch of a word. The text of a `literal` has lost its quotes. Any other's is as it was written. */
 export interface WordPiece {
   /** A `fixed` piece needs the shell, but never changes: a tilde, braces, `$'...'`. */

@@ -177,6 +177,8 @@ export interface WalkResult {
   readonly unparsed: readonly { readonly text: string; readonly problem: string }[];
   /** It starts something with `&` or `setsid`, and does not wait for it. */
   readonly leavesRunning: boolean;
+  /** Each of its scripts ends at the first failure, so one that the walk did not foresee only cuts the call short. */
+  readonly isChain: boolean;
   /** The walk has made up a name for `mktemp` or `$$`, so some path in its commands is not the real one. */
   readonly hasMadeUpNames: boolean;
   /** The real shell comments of the call's own text, each from its `#`. Found on demand. */

@@ -38,6 +38,7 @@ function outermostFrame(request: WalkRequest): Frame {
     braceChoices: 0,
     madeUpNames: 0,
     leavesRunning: false,
+    isChain: true,
   };
   return {
     walk,
@@ -73,8 +74,8 @@ export function walk(request: WalkRequest): WalkResult {
       const [read, { text }] = readingOf(script, starts[0], frame);
       return commentsIn(read, text);
     };
-    const { unparsed, leavesRunning, madeUpNames } = frame.walk;
-    return { ok, failed, unparsed, leavesRunning, hasMadeUpNames: madeUpNames > 0, comments };
+    const { unparsed, leavesRunning, isChain, madeUpNames } = frame.walk;
+    return { ok, failed, unparsed, leavesRunning, isChain, hasMadeUpNames: madeUpNames > 0, comments };
   } catch (error) {
     // Expressions nest without any command in between, so only the stack bounds them.
     throw error instanceof RangeError && error.message.includes("call stack") ? tooDeep() : error;

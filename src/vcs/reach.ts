@@ -8,7 +8,7 @@ import type { Judgement } from "../engine/evaluate.ts";
 import { isIndefinite } from "../engine/scripts.ts";
 import { isDevice } from "../shell/context.ts";
 import { literal, parseOptions } from "../shell/options.ts";
-import type { Command } from "../shell/types.ts";
+import type { Command, WalkResult } from "../shell/types.ts";
 import type { World } from "../shell/world.ts";
 import { physicalPath } from "./discovery.ts";
 import { fileActivityOf } from "./files/predict.ts";
@@ -67,6 +67,11 @@ function touchesOnlyOperands({ program, args }: Command): boolean {
   return options.unrecognized.length === 0 && sedOnlyPrints(options);
 }
 
+/** An operand's `..` is applied as text, which is wrong behind a link. */
+function climbs({ args }: Command): boolean {
+  return args.some(({ value = "" }) => /(?:^|[/=])\.\.(?:\/|$)/.test(value));
+}
+
 /** The existing paths that a command names, less the plain files in the call's own directory. */
 function pathsNamedBy(command: Command, start: string, machine: Machine): string[] {
   return [command.name, ...command.args.slice(0, MAX_OPERANDS_LOOKED_UP)].flatMap(({ value = "" }) => {
@@ -87,26 +92,42 @@ interface Writing {
   readonly overwritten?: readonly string[];
   /** `changed` holds all that it changes. */
   readonly isComplete: boolean;
+  /** The walk has taken it to succeed, and has not followed its failure. */
+  readonly succeeds?: boolean;
+  /** It may put a link in a new place, where the walk would take it for a file. */
+  readonly copies?: boolean;
 }
 
 function writingOf(command: Command, world: World, start: string, machine: Machine): Writing | undefined {
   const isReader = readerOf(command, world, machine) !== undefined;
   if (isReader && command.writes.length === 0) return undefined;
-  const { changes, removals, isComplete } = fileActivityOf(command, world, machine);
+  const { changes, removals, links, succeeds, isComplete } = fileActivityOf(command, world, machine);
   const isUnderstood = isReader || (runsAsUsual(command) && touchesOnlyOperands(command));
   // A `find` that picks and chooses does not remove the folder that it starts in.
   const removed = removals.flatMap(({ path, takes }) => (takes ? [] : (path ?? [])));
   const isOverwrite = (kind: string, path: string): boolean =>
     kind === "write" || (kind === "copy" && machine.kind(path) === "file");
   return {
-    changed: changes.map(({ path }) => path),
+    changed: [...changes.map(({ path }) => path), ...links()],
     named: isUnderstood ? [] : pathsNamedBy(command, start, machine),
     removed: isIndefinite(command) ? [] : removed,
     overwritten: (isIndefinite(command) ? [] : changes)
       .filter(({ kind, path }) => isOverwrite(kind, path))
       .map(({ path }) => path),
-    isComplete: isComplete && isUnderstood,
+    isComplete: isComplete && isUnderstood && (isReader || !climbs(command)),
+    succeeds,
+    copies: changes.some(({ kind }) => kind === "copy"),
   };
+}
+
+/** Whether the call can change nothing but what these say. Blame and the checkpoint before it both lean on this. */
+function areComplete(writings: readonly Writing[], walk: WalkResult | undefined): boolean {
+  const { hasMadeUpNames = false, isChain = true } = walk ?? {};
+  return (
+    !hasMadeUpNames &&
+    writings.every(({ isComplete, succeeds }) => isComplete && (isChain || !succeeds)) &&
+    !writings.slice(0, -1).some(({ copies }) => copies)
+  );
 }
 
 export function reachOf(call: Call, { steps, walk }: Pick<Judgement, "steps" | "walk">, machine: Machine): Reach {
@@ -126,7 +147,7 @@ export function reachOf(call: Call, { steps, walk }: Pick<Judgement, "steps" | "
     ...new Set(writings.flatMap((writing) => pick(writing) ?? [])),
   ];
   const directories = new Set(steps.flatMap(({ cwd, command }) => [cwd ?? start, command?.cwd ?? start]));
-  const isComplete = isWhollySeen && !walk?.hasMadeUpNames && writings.every((writing) => writing.isComplete);
+  const isComplete = isWhollySeen && areComplete(writings, walk);
   return {
     onlyReads: false,
     directories: [...new Set([start, ...directories].map(resolve))],

@@ -30,7 +30,7 @@ async function scene() {
 
 const CASES: [meanwhile: string, command: string, lists: boolean][] = [
   ["true", "echo more >> a", false],
-  ["true", "echo new > fresh; rm notes", false],
+  ["true", "echo new > fresh && rm notes", false],
   ["echo other >> b", "echo new > notes", false],
   ["true", "echo more >> b", false],
   ["touch b", "rm b", false],
@@ -43,6 +43,16 @@ const CASES: [meanwhile: string, command: string, lists: boolean][] = [
   ["echo later > fresh", "echo new > fresh", true],
   ["rm b", "echo new > b", true],
   ["mkdir d; echo later > d/c", "rm -r d", true],
+  ["echo later >> b", "mv notes none/notes || rm b", true],
+  ["echo later >> b", "mkdir x/y; cd x/y; echo new > b", true],
+  ["echo later >> b", "sh -c 'touch none/x || rm b'", true],
+  ["echo later >> b", "cp -l b c && echo new > c && rm c", true],
+  ["mkdir -p d/e; ln -s d/e l; echo later > d/notes", "cd l && echo new > ../notes", true],
+  ["mkdir -p d/e; ln -s d/e l; echo later > d/notes", "rm l/../notes", true],
+  ["ln -s notes l", "sed -i s/notes/new/ l", true],
+  ["ln -s notes l", "mv a l", true],
+  ["mkdir d; touch d/c; ln -s d l", "rm l notes", true],
+  ["ln -s b l; echo later >> b", "mv l m && echo new > m", true],
   ["git add a", "echo more >> a", true],
 ];
 
@@ -53,7 +63,7 @@ for (const [meanwhile, command, lists] of CASES) {
     const before = snapshot(sandbox.root);
     const use = agent.use(command);
     assert.equal(await listsDuring(async () => assert.equal((await agent.before(use)).outcome, "allow")), lists);
-    sandbox.sh(command);
+    sandbox.run(command);
     await agent.after(use);
     assert.equal(sandbox.cli(["undo"]).status, 0);
     assert.deepEqual(snapshot(sandbox.root), before);

@@ -15,6 +15,8 @@ const CASES: [setup: string, script: string, lost: string[]][] = [
   [`${DIVERGED}; git rebase feat || true`, "git rebase --abort", []],
   [`${DIVERGED}; git merge feat || echo mine >> a`, "git merge --abort", ["a"]],
   ["echo 2 > a; git stash -q; echo 3 > a; git commit -qam 3; git stash pop || true", "git reset --hard", []],
+  ["mkdir d; echo mine > d/notes", "rm -rf d && git clone -q . d", ["d/notes"]],
+  ["mkdir d; echo mine > d/notes", "git init -q d", []],
   [`${DATABASE}; echo 3 > .a.swp`, "rm dev.db-wal .a.swp", []],
   [`${DATABASE}; echo 3 > a-journal`, "rm dev.db* a-journal", ["a-journal", "dev.db", "dev.db-wal"]],
 ];
@@ -28,6 +30,14 @@ for (const [setup, script, lost] of CASES) {
     assert.deepEqual(namesIn((await new Agent(sandbox).runHidden(script)).report), lost);
   });
 }
+
+test("a file that is replaced as its folder becomes a repository can be brought back", async () => {
+  const sandbox = new Sandbox();
+  asPerson(sandbox, `${GIT_BASE}; mkdir d; echo mine > d/a`);
+  await new Agent(sandbox).runHidden("rm -rf d && git clone -q . d");
+  assert.equal(sandbox.cli(["undo", "d/a"]).status, 0);
+  assert.match(sandbox.sh("cat d/a*"), /mine/);
+});
 
 test("`hg merge --abort` of an untouched conflict loses nothing", needs("hg"), async () => {
   const sandbox = new Sandbox("hg");

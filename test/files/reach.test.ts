@@ -200,8 +200,11 @@ test("programs that may not be installed are told apart by their options", async
 
 test("a writing call says where it acts, and what it does there", async () => {
   const rows: [string | Call, Record<string, unknown>][] = [
-    ["cat a >b; rm -r sub; mv a ../other", { written: "../other/a a b sub", removed: "sub", overwritten: "b" }],
-    ["cp a b; echo x >>a", { written: "a b", removed: "", overwritten: "b" }],
+    ["cat a >../other/o && rm -r sub && mv a c", { written: "../other/o a c sub", removed: "sub" }],
+    ["echo x >>a && cp a b", { written: "a b", removed: "", overwritten: "b" }],
+    ["cat a >b; echo x >>a", { written: "a b", overwritten: "b" }],
+    ["cp -r . sub", { written: "?" }],
+    ["rm b; mv a ../other", { written: "?", paths: "../other/a a b", removed: "b" }],
     ["find sub -name c -delete", { written: "?", removed: "", paths: "sub" }],
     ["cd sub && git -C ../../other add .", { directories: ". ../other sub", written: "?" }],
     ["make --directory=../other a missing; tool ../other/o", { paths: "../other ../other/o", written: "?" }],

@@ -31,6 +31,7 @@ function passing(sandbox: Sandbox, commands: string[], cwd = ".") {
   return commands.filter((command) => passes(sandbox, command, cwd));
 }
 
+const RULE = 'name: "mine", tool: "bash", reason: "No."';
 const PLACES = ["git", "hg", "jj", "both", "."];
 
 function repositories() {
@@ -63,8 +64,7 @@ test("everyday reading calls pass, and others do not", needs("hg", "jj"), () => 
   assert.ok(passes(sandbox, "Get-Content a.txt | Select-Object -First 3", "git", "powershell"));
 });
 
-test("whatever passes, the guard lets run in silence, and needs no look at", needs("hg", "jj"), async () => {
-  const sandbox = repositories();
+async function agreesWithGuard(sandbox: Sandbox) {
   const agent = new Agent(sandbox);
   const labelled = ["conformance", "jj"].flatMap((folder) =>
     readFileSync(`${PROJECT}/test/${folder}/cases.jsonl`, "utf8")
@@ -75,14 +75,21 @@ test("whatever passes, the guard lets run in silence, and needs no look at", nee
   // biome-ignore format: one line for each group
   const simple = fc.constantFrom(
     "ls", "cat a.txt", "cat run.sh", "echo rm a.txt", "[ -f a.txt ]", "[ -f none ]", "false", "exit", "sh", "tee", "sort *",
-    "cd ..", "cd git", "cd ../hg", "cd ../jj", "cd $X", "X=../hg", "export GIT_DIR=../git/.git", "alias ls=rm", ". ./run.sh",
+    "cd ..", "cd git", "cd ../hg", "cd ../jj", "cd $X", "cd app", "X=../hg", "export GIT_DIR=../git/.git", "alias ls=rm", ". ./run.sh",
     "git status", "git st", "git wipe", "git config my.line", "git rev-parse --show-toplevel", "git -C ../hg log",
     "git -C ../hg --work-tree=../git status", "git diff", "git show HEAD:a.txt", "git branch", "git stash list",
     "hg status", "hg root", "hg -R ../git log", "hg --cwd ../jj log", "hg cat a.txt", "jj log", "jj -R ../hg status",
     "gh pr view 1", "gh api repos/a/b", "find . -name '*.txt'", "xargs cat", "xargs rm", "rm a.txt", "git reset --hard",
   );
   const forms = ["A && B", "A || B", "A; B", "A | B", "(A); B", "B $(A)", 'eval "$(A)"', 'cd "$(A)" && B', "A > a.txt"];
-  const joins = fc.constantFrom(...forms, "if A; then B; fi", "for f in $(A); do B; done", "f() { A; }; f; B", "A & B");
+  const joins = fc.constantFrom(
+    ...forms,
+    "if A; then B; fi",
+    "for f in $(A); do B; done",
+    "f() { A; }; f; B",
+    "A & B",
+    'cd "$(A)/app" && B',
+  );
   const { line } = fc.letrec<{ line: string }>((tie) => ({
     line: fc.oneof(
       { maxDepth: 3 },
@@ -103,7 +110,27 @@ test("whatever passes, the guard lets run in silence, and needs no look at", nee
   });
   const numRuns = byTier({ quick: 3000, full: 40_000 });
   await fc.assert(property, { seed: seedOr(13), numRuns });
-  assert.ok(passed > numRuns / 10, `only ${passed} passed`);
+  assert.ok(passed > numRuns / 20, `only ${passed} passed`);
+}
+
+test("whatever passes, the guard lets run in silence, and needs no look at", needs("hg", "jj"), () =>
+  agreesWithGuard(repositories()),
+);
+
+test("the same holds under a user's rules and observers, and a project's", needs("hg", "jj"), () => {
+  const sandbox = repositories();
+  const observer = '{ name: "o", watch: { inputMatches: { command: "^ls .*main" } }, onResult() {} }';
+  writeUserConfig(
+    sandbox,
+    `export default { rules: [{ ${RULE}, pattern: "^cat .*/git" }], observers: [${observer}] };`,
+  );
+  sandbox.write("git/app/steering.config.ts", `export default { rules: [{ ${RULE}, pattern: "^ls" }] };`);
+  assert.equal(sandbox.cli(["trust", "git/app"]).status, 0);
+  for (const place of [".", "git/app"]) keepOutline(sandbox.path(place), sandbox.env);
+  const top = "$(git rev-parse --show-toplevel)";
+  const known = [`cat ${top}/a.txt`, `cd ${top}/app && ls`, "ls $(git branch --show-current)", "cd app && ls", "ls"];
+  assert.deepEqual(passing(sandbox, known, "git"), ["ls"]);
+  return agreesWithGuard(sandbox);
 });
 
 test("nothing passes while a look is due", async () => {
@@ -119,7 +146,6 @@ test("nothing passes while a look is due", async () => {
   assert.deepEqual([passes(sandbox, "ls"), passesScreen(use, { host: "test", env: sandbox.env })], [true, false]);
 });
 
-const RULE = 'name: "mine", tool: "bash", reason: "No."';
 const READS = ["ls", "cat .env", "git log -p"];
 
 test("the defaults need no outline", () => {

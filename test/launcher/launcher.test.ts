@@ -59,8 +59,8 @@ test("a call that only reads is answered by the screen alone, which is built aga
   rmSync(bundle());
   assert.deepEqual([hook("ls | head -3").status, existsSync(bundle())], [0, false]);
   hook();
-  const source = join(root, "src/vcs/files/readers.ts");
-  writeFileSync(source, readFileSync(source, "utf8").replace('"ls", ', ""));
+  const source = join(root, "src/guard/screen.ts");
+  writeFileSync(source, readFileSync(source, "utf8").replace("return !isLookDue", "return isLookDue"));
   hook();
   rmSync(bundle());
   assert.deepEqual([hook("ls | head -3").status, existsSync(bundle())], [0, true]);
@@ -118,6 +118,32 @@ test("a damaged bundle is built again", () => {
       assert.ok(!readFileSync(path).equals(damaged));
     }
   }
+});
+
+test("a screen that is damaged in a way that its time does not show lets nothing by", () => {
+  const { hook, bundle } = installation();
+  hook();
+  const { atime, mtime } = statSync(bundle("screen"));
+  writeFileSync(bundle("screen"), readFileSync(bundle("screen")).subarray(0, -5000));
+  utimesSync(bundle("screen"), atime, mtime);
+  assert.match(hook().stdout, /no-wrong-vcs/);
+});
+
+test("a screen in the cache folder comes before an old one that could not be replaced", () => {
+  const { sandbox, root, hook, bundle } = installation();
+  hook();
+  // It stops root too from saving into dist/, which a mode does not.
+  const refuse = `const fs = require("fs"), { renameSync } = fs;
+    fs.renameSync = (from, to) => { if (to.includes("/dist/")) throw new Error("read-only"); renameSync(from, to); };`;
+  sandbox.write("refuse.cjs", refuse);
+  sandbox.env.NODE_OPTIONS = `--require ${sandbox.path("refuse.cjs")}`;
+  cpSync(join(PROJECT, "src/guard/before.ts"), join(root, "src/guard/before.ts"));
+  const cached = () => sandbox.sh("find ~/.cache -name 'screen-*' -exec ls -i {} +");
+  hook();
+  const built = cached();
+  assert.match(built, /screen/);
+  hook();
+  assert.deepEqual([cached(), existsSync(bundle("screen"))], [built, true]);
 });
 
 test("a package that cannot be written is built in the cache folder", () => {

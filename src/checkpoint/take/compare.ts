@@ -70,9 +70,13 @@ function trackedBefore(
 
 /** What is at a path that the later checkpoint does not list. Undefined if it has only passed out of sight. */
 function unlistedAfter(file: WorkFile, { before, after }: Pair): Content | undefined {
-  if (after.skipped.some((path) => isWithin(path, file.path))) return undefined;
-  const stats = ignoringFailure(() => statOf(joinPath(after.location.root, file.path)));
+  const path = joinPath(after.location.root, file.path);
+  // Its folder has become a repository, perhaps by `rm -rf` and a clone, whose own record starts only now.
+  const isInNested = after.nested.some((top) => isWithin(top, path));
+  if (!isInNested && after.skipped.some((top) => isWithin(top, file.path))) return undefined;
+  const stats = ignoringFailure(() => statOf(path));
   if (!hasContent(stats)) return "absent";
+  if (isInNested) return stampOf(stats) === file.stamp ? undefined : "unsaved";
   // A committed file counts as untracked for as long as its removal is staged.
   const mayBeCommitted = (): boolean =>
     before.head.commit !== after.head.commit || before.staged.some(({ path }) => path === file.path);

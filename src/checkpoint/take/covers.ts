@@ -1,7 +1,7 @@
 // Tells, without listing a working tree, that its last checkpoint will do for a call whose files are known.
 import { joinPath, relativePath } from "../../base/paths.ts";
 import { isExecutableMode } from "../../work/files.ts";
-import { CLOCK_SLACK_MS, changeTimeOf, stampOf, statOf } from "../disk.ts";
+import { changeTimeOf, isSettledBy, stampOf, statOf } from "../disk.ts";
 import { type Checkpoint, isSaved, type WorkFile } from "../format.ts";
 import type { Tree } from "../tree.ts";
 import { committedAt, hashOnDisk } from "./hashes.ts";
@@ -17,7 +17,7 @@ function isAsRecorded({ path, content, stamp, isFresh }: WorkFile, tree: Tree): 
 
 /** If its folder has changed, it may be a committed file that someone has just deleted. */
 function hasBeenAbsent(file: string, { time }: Checkpoint): boolean {
-  return !statOf(file) && changeTimeOf(file) < time - CLOCK_SLACK_MS;
+  return !statOf(file) && isSettledBy(changeTimeOf(file), time);
 }
 
 function areAsCommitted(paths: readonly string[], { head }: Checkpoint, tree: Tree): boolean {

@@ -52,7 +52,7 @@ function isNews(entry: Entry): boolean {
   return entry.cause !== undefined && (hasLoss(entry) || entry.marks.some(({ after }) => after?.kind === "parked"));
 }
 
-/** That a file is no longer fresh only spares reading it again, so a call that is about to run does not wait to note it. */
+/** It is if it differs from the last. Before a call, which is waiting, a file that has only aged is no difference. */
 function isWorthWriting(checkpoint: Checkpoint, previous: Checkpoint | undefined, request: Request): boolean {
   if (!previous || request.isAtPrompt) return true;
   const [now, then] = [{ ...checkpoint, time: previous.time }, previous].map((each) => {

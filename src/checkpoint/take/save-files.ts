@@ -4,14 +4,12 @@ import { groupBy } from "../../base/group.ts";
 import { foldersAbove, joinPath } from "../../base/paths.ts";
 import { ignoringFailure } from "../../state/layout.ts";
 import { LARGE_FILE_BYTES, MAX_CHECKPOINT_FILES, MAX_FILE_BYTES, MEGABYTE } from "../bounds.ts";
-import { CLOCK_SLACK_MS, stampOf, statOf } from "../disk.ts";
+import { isSettledBy, stampOf, statOf } from "../disk.ts";
 import { isSaved, isUntracked, type SavedFolder, type WorkFile } from "../format.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { FoundFile } from "./find-files.ts";
 import type { Gap } from "./gaps.ts";
 
-/** The step of a disk that keeps no fractions of a second. */
-const COARSE_CLOCK_MS: number = 2000;
 const BULK_FILES: number = MAX_CHECKPOINT_FILES / 20;
 
 export interface Saving {
@@ -24,10 +22,6 @@ export interface Saving {
   /** Whether the call is about to replace or delete this file. It then goes first, and is never put off. */
   isUrgent(path: string): boolean;
   noteGap(gap: Gap): void;
-}
-
-function isFresh({ ctimeMs }: Stats): boolean {
-  return Date.now() - ctimeMs < (ctimeMs % 1000 === 0 ? COARSE_CLOCK_MS : CLOCK_SLACK_MS);
 }
 
 /** The new files of a top folder that has very many, as an install or an unpacked archive leaves. */
@@ -74,7 +68,7 @@ function copied({ path, state }: FoundFile, stats: Stats, roomBytes: number, sav
   if (stats.size > roomBytes) return unsaved("total");
   if (Date.now() > saving.deadline) return unsaved("slow");
   try {
-    const freshness = isFresh(stats) ? ({ isFresh: true } as const) : undefined;
+    const freshness = isSettledBy(stats.ctimeMs, Date.now()) ? undefined : ({ isFresh: true } as const);
     const content = saving.blobs.saveFile(joinPath(saving.root, path), stats);
     return { path, state, stamp, content, ...freshness, large: stats.size > LARGE_FILE_BYTES ? "saved" : undefined };
   } catch (error) {

@@ -1,11 +1,11 @@
 // Redirects: which files a command writes, what it reads, and whether its output is still captured.
 import type { Command as CommandNode, Redirect, Redirected, Redirection } from "unbash";
-import { parentOf } from "../../base/paths.ts";
-import { type Frame, isDevice, kindAt, pathOf, type Walk } from "../context.ts";
+import { parentOf, resolvePath } from "../../base/paths.ts";
+import { type Frame, isDevice, kindAt, pathOf, physicalOf, type Walk } from "../context.ts";
 import { walkNode } from "../flow.ts";
 import type { Body } from "../scripts.ts";
 import { fromEach, hasOption, type State, withStatus } from "../state.ts";
-import { ANY_TEXT, known, shown, textOf } from "../text.ts";
+import { ANY_TEXT, isKnown, known, shown, textOf } from "../text.ts";
 import type { Command, Site, Write } from "../types.ts";
 import {
   beginExpansion,
@@ -56,6 +56,17 @@ export function onlyMovesErrors(node: CommandNode["suffix"][number]): boolean {
   return node.target?.text === (node.operator === ">&" ? "1" : "/dev/null");
 }
 
+/** Unlike `cd`, opening a file follows links before it applies `..`. */
+function openedPath(target: string, state: State, walk: Walk): string | undefined {
+  const [first = "", ...others] = target.split(/(?<=^|\/)\.\.(?=\/)/);
+  let path = isKnown(target) ? pathOf(first || ".", state, walk) : undefined;
+  for (const rest of others) {
+    const folder = physicalOf(path, walk);
+    path = folder && resolvePath(folder, `..${rest}`);
+  }
+  return path;
+}
+
 function addOutput(
   node: Redirect,
   target: string,
@@ -72,7 +83,7 @@ function addOutput(
     if (replaced) redirects.writes[redirects.stdoutAt] = { ...replaced, stdout: false };
   }
   if (isCopy || target === "" || isDevice(target)) return;
-  const path = pathOf(target, expansion.state, expansion.frame.walk);
+  const path = openedPath(target, expansion.state, expansion.frame.walk);
   const append = node.operator.endsWith(">>") || node.operator === "<>";
   if (stdout) redirects.stdoutAt = redirects.writes.length;
   redirects.writes.push({ path, append, stdout });

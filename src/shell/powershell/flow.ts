@@ -45,6 +45,7 @@ export function walkPowerShell(source: string, states: readonly State[], frame: 
 }
 
 export function walkStatements(body: readonly Statement[], before: readonly State[], frame: Frame): readonly State[] {
+  frame.walk.isChain = false;
   return body.reduce((states, statement) => merge(walkStatement(statement, states, frame), frame.walk), before);
 }
 

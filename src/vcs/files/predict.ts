@@ -36,8 +36,13 @@ function physicalRemoval(removal: Removal, machine: Machine): Removal {
   return path === undefined ? removal : { ...removal, path: resolve(path, machine) };
 }
 
+interface PhysicalActivity extends Required<FileActivity> {
+  /** The links that `changes` have been followed through. A program may replace one instead, as `sed -i` does. */
+  links(): string[];
+}
+
 /** What the command and its redirects do to files, with links resolved. */
-export function fileActivityOf(command: Command, world: World, machine: Machine): Required<FileActivity> {
+export function fileActivityOf(command: Command, world: World, machine: Machine): PhysicalActivity {
   const own =
     command.program === "find" ? findActivity(command) : activityOf(command, (path) => entryKind(path, world, machine));
   const changes = [...redirectChanges(command), ...(own?.changes ?? [])].map((each) => physicalChange(each, machine));
@@ -45,11 +50,17 @@ export function fileActivityOf(command: Command, world: World, machine: Machine)
   const unmoved = new Set(
     changes.flatMap((each) => (each.kind === "copy" && isWithin(each.from, each.path) ? [each.from, each.path] : [])),
   );
+  const copiesIntoItself = unmoved.size > 0 && command.program !== "mv";
   return {
     changes: changes.filter(({ path }) => !unmoved.has(path)),
     removals: (own?.removals ?? []).map((removal) => physicalRemoval(removal, machine)),
+    links: () =>
+      (own?.changes ?? [])
+        .map(({ path }) => entrySpelling(path, machine))
+        .filter((path) => machine.info(path)?.kind === "link"),
     succeeds: own?.succeeds ?? false,
-    isComplete: own?.isComplete !== false && command.writes.every(({ path }) => path !== undefined),
+    isComplete:
+      own?.isComplete !== false && !copiesIntoItself && command.writes.every(({ path }) => path !== undefined),
   };
 }
 

@@ -67,7 +67,8 @@ function remove(command: Command, kindOf: KindOf): FileActivity {
     changes: paths.map((path) => ({ kind: "remove", path })),
     removals: isRecursive ? removals : removals.filter(({ path }) => path !== undefined && kindOf(path) === "file"),
     succeeds: allExist && paths.length === options.operands.length,
-    isComplete: operands.every((word) => pathOf(word, command) !== undefined),
+    // What seems a folder may be a link to one, which goes without `-r`.
+    isComplete: paths.length === operands.length,
   };
 }
 
