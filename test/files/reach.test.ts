@@ -112,6 +112,8 @@ test("a command counts as a reader only if it changes nothing when it is run", n
       "cat a | tee b",
       "cat a >b",
       "exec 3>b",
+      "echo x 3<b >/dev/fd/3",
+      "mv a none/a || rm b",
       "{ ls; } 2>>new",
       "echo $(touch new)",
       "awk '{print > \"b\"}' a",

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathOf } from "../../src/config/compiled.ts";
-import { disarm, ownCodeOf } from "../../src/config/disarm.ts";
+import { disarm, ownCodeIn } from "../../src/config/disarm.ts";
 import { defaultUserConfig } from "../../src/config/user-file.ts";
 import gitPlugin from "../../src/plugins/git/index.ts";
 import team from "../../src/plugins/team/index.ts";
@@ -203,7 +203,8 @@ test("an option that could never work is refused", () => {
 
 test("a policy holds none of the config's own code, so it needs no second process", () => {
   const plugins = [team({ ...POLICY, testsBeforePush: "npm test" })];
-  assert.equal(ownCodeOf(disarm({ plugins }))?.hasFunctions, false);
+  const [code] = ownCodeIn([{ inForce: { config: disarm({ plugins }) } }]);
+  assert.equal(code.hasFunctions, false);
 });
 
 test("an exemption covers its rule's whole group", async () => {

@@ -82,8 +82,10 @@ function addOutput(
     const replaced = isCopy || hasOption(expansion.state, "multios") ? undefined : redirects.writes[redirects.stdoutAt];
     if (replaced) redirects.writes[redirects.stdoutAt] = { ...replaced, stdout: false };
   }
-  if (isCopy || target === "" || isDevice(target)) return;
-  const path = openedPath(target, expansion.state, expansion.frame.walk);
+  // It opens afresh whatever file the call has on that descriptor, even one that was only opened for reading.
+  const isReopened = /^\/dev\/fd\/[3-9]$/.test(target);
+  if (isCopy || target === "" || (isDevice(target) && !isReopened)) return;
+  const path = isReopened ? undefined : openedPath(target, expansion.state, expansion.frame.walk);
   const append = node.operator.endsWith(">>") || node.operator === "<>";
   if (stdout) redirects.stdoutAt = redirects.writes.length;
   redirects.writes.push({ path, append, stdout });

@@ -13,6 +13,12 @@ const FILES = [
   "mkdir -p d; cp $F $G",
   "ln -sfn $N link",
   "mv d e",
+  // The guard knows all the files of these, so it may take no checkpoint first.
+  "mkdir -p d && echo $N >> $F",
+  "mkdir -p d && echo $N >> $F && cp $F $G",
+  "mkdir -p d && mv $F $G",
+  "sed -i 1d $F",
+  "mv $F none/x || rm -f $G",
 ];
 
 /** Their sizes differ, since a system that goes by size and second would not see one moved over another. */
