@@ -11,8 +11,10 @@ const TOOLS = /^(?:Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit)$/;
 /** The other events' results have no decision, and the same context. */
 type Result = PreToolUseResult;
 
-/** By tool call, while it lasts. The event before a call does not name the subagent. */
-const uses = new Map<string, { readonly agentId: string | undefined; needsNoLook?: boolean }>();
+/** By tool call, while it lasts. The event before a call does not name its subagent. */
+const subagents = new Map<string, string | undefined>();
+/** The calls whose end need not be relayed. Some never end, so it is emptied at each prompt. */
+const needingNoLook = new Set<string>();
 let answeredCount = 0;
 let hostId: Promise<string | undefined> | undefined;
 
@@ -66,24 +68,23 @@ async function relay($: EngineInterface, ask: Ask, next: () => Promise<Result>):
 /** Builds what the command hook would be sent, since this event has only the tool's input. */
 async function askBefore($: EngineInterface, e: { tool: string; tool_use_id: string }): ReturnType<Ask> {
   const { tool, tool_use_id, ...tool_input } = e;
-  const use = uses.get(tool_use_id);
   const [session_id, cwd] = await Promise.all([$.session.id(), $.session.cwd()]);
   const event = { hook_event_name: "PreToolUse", tool_name: tool, tool_input, tool_use_id };
-  const response = await askGuard($, { ...event, session_id, cwd, agent_id: use?.agentId });
-  if (use) use.needsNoLook = response.needsNoLook;
+  const response = await askGuard($, { ...event, session_id, cwd, agent_id: subagents.get(tool_use_id) });
+  if (response.needsNoLook) needingNoLook.add(tool_use_id);
   const { failure, refusal = failure === undefined ? undefined : cannotJudge(failure) } = response;
   if (refusal === undefined) return response;
   return { json: { hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: refusal } } };
 }
 
 async function askAfter($: EngineInterface, e: { tool_use_id: string }): ReturnType<Ask> {
-  return uses.get(e.tool_use_id)?.needsNoLook ? {} : askGuard($, e);
+  return needingNoLook.delete(e.tool_use_id) ? {} : askGuard($, e);
 }
 
 export function registerRelay(on: On): void {
-  on("tool.call", { tool: TOOLS }, (_$, e, next) => {
-    uses.set(e.tool_use_id, { agentId: e.agentId });
-    return next(e).finally(() => uses.delete(e.tool_use_id));
+  on("tool.call", { tool: TOOLS, agentId: /./ }, (_$, e, next) => {
+    subagents.set(e.tool_use_id, e.agentId);
+    return next(e).finally(() => subagents.delete(e.tool_use_id));
   });
   on("classic.PreToolUse", { tool: TOOLS }, ($, e, next) =>
     relay(
@@ -106,13 +107,14 @@ export function registerRelay(on: On): void {
       () => next(e),
     ),
   );
-  on("classic.UserPromptSubmit", ($, e, next) =>
-    relay(
+  on("classic.UserPromptSubmit", ($, e, next) => {
+    needingNoLook.clear();
+    return relay(
       $,
       () => askGuard($, e),
       () => next(e),
-    ),
-  );
+    );
+  });
   on("classic.SessionStart", ($, e, next) =>
     relay(
       $,
