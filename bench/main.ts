@@ -2,17 +2,18 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { benchCheckpoints } from "./checkpoints.ts";
-import { benchClaude } from "./claude.ts";
 import { commandMix } from "./commands.ts";
 import { benchConfigs } from "./configs.ts";
 import { benchEndurance } from "./endurance.ts";
 import { benchHosts } from "./hosts.ts";
 import { benchInProcess } from "./in-process.ts";
+import { benchClaude, benchCodex } from "./real-hosts.ts";
 import { benchSizes } from "./sizes.ts";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { commands: { type: "string" } } });
 const parts = {
   claude: benchClaude,
+  codex: benchCodex,
   hosts: benchHosts,
   endurance: benchEndurance,
   checkpoints: benchCheckpoints,
