@@ -205,6 +205,7 @@ test("a writing call says where it acts, and what it does there", async () => {
     ["cat a >../other/o && rm -r sub && mv a c", { written: "../other/o a c sub", removed: "sub" }],
     ["echo x >>a && cp a b", { written: "a b", removed: "", overwritten: "b" }],
     ["cat a >b; echo x >>a", { written: "a b", overwritten: "b" }],
+    [`echo x >${"d/".repeat(100_000)}${"../".repeat(100_000)}b`, { written: "b" }],
     ["cp -r . sub", { written: "?" }],
     ["rm b; mv a ../other", { written: "?", paths: "../other/a a b", removed: "b" }],
     ["find sub -name c -delete", { written: "?", removed: "", paths: "sub" }],

@@ -1,5 +1,6 @@
 // Redirects: which files a command writes, what it reads, and whether its output is still captured.
 import type { Command as CommandNode, Redirect, Redirected, Redirection } from "unbash";
+import { MAX_PATH_LENGTH } from "../../base/limits.ts";
 import { parentOf, resolvePath } from "../../base/paths.ts";
 import { type Frame, isDevice, kindAt, pathOf, physicalOf, type Walk } from "../context.ts";
 import { walkNode } from "../flow.ts";
@@ -58,8 +59,9 @@ export function onlyMovesErrors(node: CommandNode["suffix"][number]): boolean {
 
 /** Unlike `cd`, opening a file follows links before it applies `..`. */
 function openedPath(target: string, state: State, walk: Walk): string | undefined {
+  if (!isKnown(target) || target.length > MAX_PATH_LENGTH) return pathOf(target, state, walk);
   const [first = "", ...others] = target.split(/(?<=^|\/)\.\.(?=\/)/);
-  let path = isKnown(target) ? pathOf(first || ".", state, walk) : undefined;
+  let path = pathOf(first || ".", state, walk);
   for (const rest of others) {
     const folder = physicalOf(path, walk);
     path = folder && resolvePath(folder, `..${rest}`);
