@@ -75,12 +75,13 @@ async function cacheOf(code) {
  * installation too, unless it is a clone. The screen has no time for more, so `main` watches its sources for it.
  * @param {string} name
  * @param {string[]} sources
- * @returns {string[]}
+ * @returns {Promise<string[]>}
  */
-function inputsOf(name, sources) {
+async function inputsOf(name, sources) {
   const isClone = !/\/(?:node_modules|plugins\/cache)\//.test(root.replaceAll("\\", "/"));
   if (!isClone || name === "screen") return ["package.json"];
-  const files = sources.map((path) => path.replace(/^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\/.*$/, "$1/package.json"));
+  const watched = name === "main" ? [...sources, ...(await compile("screen")).sources] : sources;
+  const files = watched.map((path) => path.replace(/^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\/.*$/, "$1/package.json"));
   return [...new Set(files), "launcher/bundler.cjs"];
 }
 
@@ -89,8 +90,7 @@ async function bundle(name) {
   const started = Date.now();
   const { code, sources } = await compile(name);
   const cache = await cacheOf(code);
-  const followers = name === "main" ? (await compile("screen")).sources : [];
-  const inputs = inputsOf(name, [...sources, ...followers]);
+  const inputs = await inputsOf(name, sources);
   const stamp = stampOf(inputs);
   // A file that was saved during the build may or may not be in it.
   const isSettled = inputs.every((input) => stampOf([input]) < started);

@@ -4,6 +4,7 @@ import { groupBy } from "../base/group.ts";
 import { messageOf } from "../base/limits.ts";
 import { LockBusy } from "../base/lock.ts";
 import type { Machine } from "../base/machine.ts";
+import { getOrAdd } from "../base/memoized.ts";
 import { isWithin, parentOf } from "../base/paths.ts";
 import { ignoringFailure } from "../state/layout.ts";
 import { isFirstTelling } from "../state/told.ts";
@@ -54,6 +55,8 @@ export class Recorder {
   private readonly store: Store;
   private readonly calls: Calls;
   private readonly taken: Map<string, Checkpoint | undefined> = new Map();
+  /** By root. An event is about one tool use, whose files are the same each time that it asks. */
+  private readonly covering: Map<string, Checkpoint | undefined> = new Map();
   private deferred: (() => void) | undefined;
   private readonly began: number = Date.now();
 
@@ -84,11 +87,8 @@ export class Recorder {
   /** The same, unless all that the coming call can change is known, and the last checkpoint still covers it. */
   checkpointBefore(root: string, { files, urgent }: Pick<Plan, "files" | "urgent">): Checkpoint | undefined {
     const mayDo = files?.every((path) => isWithin(root, path)) && !this.taken.has(root);
-    const covers: Glance = (checkpoint, tree) =>
-      // What an open call has changed is put down to it only by a checkpoint.
-      !this.calls.open().some(({ roots }) => roots.includes(root)) && stillCovers(checkpoint, tree, files ?? []);
-    const latest = mayDo ? this.latest(root) : undefined;
-    return latest && this.glance(latest, covers) ? latest : this.checkpoint(root, { urgent });
+    const covering = files && mayDo ? getOrAdd(this.covering, root, () => this.latestCovering(root, files)) : undefined;
+    return covering ?? this.checkpoint(root, { urgent });
   }
 
   /** The tops of the working trees in which some paths lie. */
@@ -210,6 +210,14 @@ export class Recorder {
 
   private latest(root: string): Checkpoint | undefined {
     return ignoringFailure(() => this.store.timelineOf(root).latest());
+  }
+
+  private latestCovering(root: string, files: readonly string[]): Checkpoint | undefined {
+    const covers: Glance = (checkpoint, tree) =>
+      // What an open call has changed is put down to it only by a checkpoint.
+      !this.calls.open().some(({ roots }) => roots.includes(root)) && stillCovers(checkpoint, tree, files);
+    const latest = this.latest(root);
+    return latest && this.glance(latest, covers) ? latest : undefined;
   }
 
   /** Whether a glance at a tree finds cause to look closer. */
