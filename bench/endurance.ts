@@ -3,11 +3,11 @@ import { appendFileSync } from "node:fs";
 import { processes, Resident } from "../test/resident/client.ts";
 import { callResident } from "./calls.ts";
 import { callsIn } from "./commands.ts";
-import { project } from "./fixtures.ts";
+import { newProject, startAfresh } from "./fixtures.ts";
 import { count, median, megabytes, ms, printTable } from "./measure.ts";
 
-const STAGES = 10;
-const CALLS_A_STAGE = 1000;
+const CALLS = 10_000;
+const COMPARED_CALLS = 1000;
 const WRITE_ONE_IN = 5;
 
 function kilobytesUnder(pid: number, all = processes()): number {
@@ -15,25 +15,45 @@ function kilobytesUnder(pid: number, all = processes()): number {
   return children.reduce((sum, each) => sum + each, all.find((each) => each.pid === pid)?.kilobytes ?? 0);
 }
 
-export async function benchEndurance() {
-  const sandbox = project({ system: "git", files: 1000 });
+/** With a resident, a repository and a state folder of its own. */
+function startConversation() {
+  const sandbox = startAfresh(newProject({ system: "git", files: 1000 }));
   const cwd = sandbox.path("repo");
   const resident = new Resident(sandbox);
   const { Reading } = callsIn("git");
   const build = () => appendFileSync(`${cwd}/out.txt`, "built\n");
-  const rows: string[][] = [];
-  for (let stage = 1; stage <= STAGES; stage++) {
-    const reads: number[] = [];
-    const writes: number[] = [];
-    for (let call = 0; call < CALLS_A_STAGE; call++) {
-      const comment = ` # ${stage} ${call}`;
-      if (call % WRITE_ONE_IN === 0) writes.push(await callResident(resident, cwd, `sh build.sh${comment}`, build));
-      else reads.push(await callResident(resident, cwd, Reading[call % Reading.length] + comment, () => undefined));
+  const times: number[] = [];
+  const isWrite = (at: number) => at % WRITE_ONE_IN === 0;
+
+  async function goOn(calls: number) {
+    for (const end = times.length + calls; times.length < end; ) {
+      const at = times.length;
+      const command = isWrite(at) ? "sh build.sh" : Reading[at % Reading.length];
+      times.push(await callResident(resident, cwd, `${command} # ${at}`, isWrite(at) ? build : () => undefined));
     }
-    if (stage > 2 && stage < STAGES) continue;
-    const memory = megabytes(kilobytesUnder(resident.child.pid));
-    rows.push([count(stage * CALLS_A_STAGE), ms(median(reads)), ms(median(writes)), memory]);
   }
-  await resident.close();
-  printTable("The resident guard over time", [["After calls", "Reading", "Writing", "Memory, in all"], ...rows]);
+
+  async function finish() {
+    const from = times.length - COMPARED_CALLS;
+    const latest = (writes: boolean) => ms(median(times.filter((_, at) => at >= from && isWrite(at) === writes)));
+    const memory = megabytes(kilobytesUnder(resident.child.pid));
+    await resident.close();
+    return [`${count(from + 1)} to ${count(times.length)}`, latest(false), latest(true), memory];
+  }
+  return { goOn, finish };
+}
+
+export async function benchEndurance() {
+  const old = startConversation();
+  await old.goOn(CALLS);
+  const young = startConversation();
+  // They take turns, since the machine drifts by more than they differ.
+  for (let calls = 0; calls < COMPARED_CALLS; calls += WRITE_ONE_IN) {
+    for (const conversation of [young, old]) await conversation.goOn(WRITE_ONE_IN);
+  }
+  printTable("The resident guard over time", [
+    ["Calls", "Reading", "Writing", "Memory, in all"],
+    await young.finish(),
+    await old.finish(),
+  ]);
 }

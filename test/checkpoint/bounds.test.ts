@@ -1,9 +1,10 @@
 // What checkpoints leave out, what they cost, and how they fail.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync, statSync, truncateSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { test } from "node:test";
 import { LARGE_FILE_BYTES, MAX_CHECKPOINT_FILES, MAX_FILE_BYTES } from "../../src/checkpoint/bounds.ts";
+import { expireIfDue, noteGrowth } from "../../src/checkpoint/store/expiry.ts";
 import { Store } from "../../src/checkpoint/store/store.ts";
 import { DAY_MS } from "../../src/state/layout.ts";
 import { Agent, asPerson, configure, OVERRIDE } from "../guard/agent.ts";
@@ -111,6 +112,23 @@ test("past its size the store gives up the oldest changes, and never a rescue co
   assert.ok(kept >= 1 && kept < 6, `${kept} entries`);
   assert.deepEqual([sandbox.cli(["undo", "--since", "1h"]).status, sandbox.cli(["rescue", "restore"]).status], [0, 0]);
   assert.equal(sandbox.sh("cksum lost"), lost);
+});
+
+test("the count of the store's size stays short, and still adds up", () => {
+  const store = new Store(new Sandbox().env);
+  const ledger = `${store.blobs.folder}/ledger`;
+  mkdirSync(store.blobs.folder, { recursive: true });
+  store.blobs.addedBytes = 7;
+  for (let call = 0; call < 1000; call++) {
+    noteGrowth(store);
+    expireIfDue(store, { keepMs: DAY_MS, maxBytes: 1_000_000 });
+  }
+  const sizes = readFileSync(ledger, "utf8").trim().split("\n").slice(1).map(Number);
+  assert.ok(sizes.length <= 200, `${sizes.length} lines`);
+  assert.equal(
+    sizes.reduce((sum, size) => sum + size),
+    7000,
+  );
 });
 
 test("after 14 days a change expires, and its content with it", async (context) => {

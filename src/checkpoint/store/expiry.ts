@@ -14,10 +14,16 @@ import type { Store, Timeline } from "./store.ts";
 const SWEEP_LOCK: string = "sweep";
 /** A sweep for size makes this much room, so that the next call does not need another. */
 const FILL_AFTER_SWEEP: number = 0.8;
+/** The ledger is read after every writing call, so it is added up once it has more lines than this. */
+const MAX_LEDGER_LINES: number = 200;
 
-/** The time of the last sweep, then the store's size at that time, then each addition since: one number a line. */
+/** The time of the last sweep, then the store's size, then each later addition: one number a line. */
 function ledgerOf({ blobs }: Store): string {
   return `${blobs.folder}/ledger`;
+}
+
+function startLedger(store: Store, sweptAt: number, bytes: number): void {
+  writeAtomically(ledgerOf(store), `${sweptAt}\n${bytes}\n`);
 }
 
 export function noteGrowth(store: Store): void {
@@ -112,7 +118,7 @@ export function sweepStore(store: Store, retention?: Retention): void {
       if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= spareFrom) rmSync(path, { force: true });
     }
     const bytes = [...needed].reduce((sum, hash) => sum + sizeOf(hash), 0);
-    writeAtomically(ledgerOf(store), `${Date.now()}\n${bytes}\n`);
+    startLedger(store, Date.now(), bytes);
   });
 }
 
@@ -120,7 +126,8 @@ export function sweepStore(store: Store, retention?: Retention): void {
 export function expireIfDue(store: Store, retention: Retention): void {
   if (!existsSync(ledgerOf(store))) return;
   const [sweptAt = 0, ...sizes] = readFileSync(ledgerOf(store), "utf8").trim().split("\n").map(Number);
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
   const isOld = !(Math.abs(Date.now() - sweptAt) < Math.min(DAY_MS, retention.keepMs));
-  const hasOutgrown = sizes.length > 1 && sizes.reduce((sum, size) => sum + size) > retention.maxBytes;
-  if (isOld || hasOutgrown) sweepStore(store, retention);
+  if (isOld || (sizes.length > 1 && bytes > retention.maxBytes)) sweepStore(store, retention);
+  else if (sizes.length > MAX_LEDGER_LINES) startLedger(store, sweptAt, bytes);
 }
