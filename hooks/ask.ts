@@ -105,8 +105,9 @@ async function askOnce($: EngineInterface, payload: object): Promise<Response> {
 }
 
 export async function askGuard($: EngineInterface, payload: object): Promise<Response> {
+  const asked = Date.now();
   try {
-    return (await askResident($, payload)) ?? (await askOnce($, payload));
+    return (await askResident($, payload)) ?? (await askOnce($, { ...payload, unanswered_since: asked }));
   } catch (error) {
     return { failure: error instanceof Error ? error.message : String(error) };
   }

@@ -9,8 +9,18 @@ import { openEvents } from "../state/events.ts";
 import { type JudgeOptions, observe, stepsOf } from "./judge.ts";
 import type { Conversation, ToolResult } from "./types.ts";
 
-export function eventsOf({ id, events }: Conversation, env: Environment): EventStore | undefined {
-  return events ?? (id === undefined ? undefined : openEvents(env, id));
+/** Or a rule that fires only once would let a call through, having noted a message that nobody was shown. */
+function withoutUnanswered(store: EventStore, since: number): EventStore {
+  const until = Date.now();
+  return {
+    append: (event) => store.append(event),
+    read: (types) => store.read(types).filter(({ timestamp }) => timestamp <= since || timestamp >= until),
+  };
+}
+
+export function eventsOf({ id, events, unansweredSince }: Conversation, env: Environment): EventStore | undefined {
+  const store = events ?? (id === undefined ? undefined : openEvents(env, id));
+  return store && unansweredSince !== undefined ? withoutUnanswered(store, unansweredSince) : store;
 }
 
 /** Returns a line for each observer that failed. */

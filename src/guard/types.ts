@@ -25,6 +25,8 @@ export interface Conversation {
   readonly subagent?: string;
   /** The host's own store for observers' events, in place of the state folder's. */
   readonly events?: HostEvents;
+  /** When the host put this same event before, if it has done so and had no answer. */
+  readonly unansweredSince?: number;
 }
 
 /** One use of a host's tool. A patch that touches several files is several calls. */

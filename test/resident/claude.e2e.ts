@@ -71,6 +71,21 @@ test("a resident that has stopped answering is given up on, and the one-shot hoo
   assert.deepEqual(notes.slice(-2), ["serve before : c", "serve after 0 repo"]);
 });
 
+test("a judgement that never reached the host does not count as shown to the agent", () => {
+  const config = `import { appendFileSync } from "node:fs";
+export default { rules: [{ name: "once", tool: "bash", pattern: /^touch/, reason: "Think again.", writes: ["shown"],
+  when: { condition: (ctx) => ctx.findEntries("shown").length === 0 },
+  onFire(ctx) {
+    ctx.appendEntry("shown");
+    appendFileSync(process.env.HOME + "/notes", "fired\\n");
+    if (JSON.parse(process.argv[2]).livesOn) process.kill(process.ppid, "SIGSTOP");
+  } }] };`;
+  const { results, notes, cwd } = converse(["touch a1", "touch a2"], {}, (sandbox) => writeUserConfig(sandbox, config));
+  assert.deepEqual(notes, ["fired", "fired"]);
+  assert.match(results[0], /Think again/);
+  assert.deepEqual([existsSync(`${cwd}/a1`), existsSync(`${cwd}/a2`)], [false, true]);
+});
+
 test("the person's own hooks run once for each event, whatever becomes of the resident", () => {
   const steps = [": a", ": kill", KILL, ": b"];
   const { sandbox } = converse(steps, {}, (sandbox) => {

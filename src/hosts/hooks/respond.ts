@@ -26,7 +26,12 @@ export function parsePayload(input: string): Payload {
 }
 
 function conversationOf(payload: Payload): Conversation {
-  return { id: optionalText(payload, "session_id"), subagent: optionalText(payload, "agent_id") };
+  return {
+    id: optionalText(payload, "session_id"),
+    subagent: optionalText(payload, "agent_id"),
+    // Our own field: see hooks/ask.ts.
+    unansweredSince: optionalNumber(payload, "unanswered_since"),
+  };
 }
 
 /** It has no calls if the tool is not one that the guard looks at. */
