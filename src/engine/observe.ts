@@ -10,7 +10,7 @@ import { isMissing, Journal } from "./journal.ts";
 import type { Policy } from "./policy.ts";
 import type { Runtime } from "./runtime.ts";
 import { Trace, watchMark } from "./trace.ts";
-import { watchesOnlySuccess, watchesStatus, watchesStep } from "./watch.ts";
+import { watchesCall, watchesOnlySuccess, watchesStatus, watchesStep } from "./watch.ts";
 
 export interface CallResult {
   readonly exitCode: number | undefined;
@@ -46,15 +46,14 @@ export async function observe(policy: Policy, call: Call, result: CallResult, ru
     },
   });
 
-  function isWatching(observer: Observer): boolean {
-    const { toolName = call.tool, inputMatches = {} } = observer.watch ?? {};
-    if (toolName !== call.tool || !watchesStatus(observer, result.exitCode)) return false;
-    if (Object.keys(inputMatches).length === 0) return true;
+  function hasRun(observer: Observer): boolean {
     trace ??= new Trace(policy, call, runtime, false, []);
     return ranWatchedStep(observer, trace, journal);
   }
 
-  const watching = policy.observers.filter(isWatching);
+  const watching = policy.observers.filter(
+    (observer) => watchesStatus(observer, result.exitCode) && watchesCall(observer, call, () => hasRun(observer)),
+  );
   // Events are recorded in the order of their commands, which `since` depends on.
   const positionOf = (observer: Observer): number =>
     trace?.steps.findLastIndex((step) => watchesStep(observer, step)) ?? -1;

@@ -21,11 +21,15 @@ export function watchesStep({ watch = {} }: Watcher, step: Step): boolean {
   return path === undefined || ((call.tool !== "bash" || toolName === "bash") && matchesAny(path, step.paths()));
 }
 
+/** `hasWatchedStep` is asked only of an observer that names some input. */
+export function watchesCall({ watch = {} }: Watcher, call: Call, hasWatchedStep: () => boolean): boolean {
+  const { toolName = call.tool, inputMatches = {} } = watch;
+  return toolName === call.tool && (Object.keys(inputMatches).length === 0 || hasWatchedStep());
+}
+
 /** Whatever the result of the call. */
 export function mayWatch(observer: Watcher, call: Call, steps: readonly Step[]): boolean {
-  const { toolName = call.tool, inputMatches = {} } = observer.watch ?? {};
-  if (toolName !== call.tool) return false;
-  return Object.keys(inputMatches).length === 0 || steps.some((step) => watchesStep(observer, step));
+  return watchesCall(observer, call, () => steps.some((step) => watchesStep(observer, step)));
 }
 
 /** A status that the host does not report satisfies only a watch that takes any. */

@@ -8,14 +8,13 @@ import type { World } from "../../shell/world.ts";
 import type { Location } from "../discovery.ts";
 import type { Foresight, Neighbours, SystemPrediction } from "../system.ts";
 import { createsRepository, creationOf } from "./effects/create.ts";
-import { type Handler, handlerFor, outputHandlerFor } from "./effects/index.ts";
+import { type Handler, handlerFor, leavesRepositoryAlone, outputHandlerFor } from "./effects/index.ts";
 import { saveClone } from "./effects/saving.ts";
 import { patchFiles } from "./effects/undoing.ts";
 import { anyCommand, configure, nowhere, overwriting } from "./effects/unplaced.ts";
 import { type HgCommand, readHgCommand, readingOf } from "./invocation.ts";
 import { hgRootedAt, locateHg } from "./location.ts";
 import { outputOf } from "./output.ts";
-import { onlyReads } from "./reader.ts";
 import { Repositories, undecided } from "./repositories.ts";
 import { repositoryOf } from "./repository.ts";
 import { lossOfShare } from "./work/loss.ts";
@@ -82,7 +81,7 @@ class Mercurial implements Foresight {
     if (name === "config") return this.repositories.run(configure, hg.location?.root ?? NO_ROOT, world, command, hg);
     if (!hg.isAvailable && !hg.isConfigOpen) return { ok: [], failed: [world] };
     const root = this.rootOf(hg, world);
-    if (onlyReads(hg)) {
+    if (leavesRepositoryAlone(hg)) {
       if (root === undefined) return either;
       const handler = outputHandlerFor(
         hg,
@@ -153,7 +152,7 @@ class Mercurial implements Foresight {
     if (named && (hg.location || named.value === undefined)) return undefined;
     // hg can also find its repository from a file that it is given.
     if (hg.location && !locateHg(cwd, world, this.pass.machine)) return undefined;
-    return this.neighbours.objector(resolvePath(cwd, named?.value), world, { onlyReads: onlyReads(hg) });
+    return this.neighbours.objector(resolvePath(cwd, named?.value), world, { onlyReads: leavesRepositoryAlone(hg) });
   }
 }
 

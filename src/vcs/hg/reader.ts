@@ -23,18 +23,12 @@ const REPORTING_OPTIONS: ReadonlyMap<string, readonly string[]> = new Map([
   ["shelve", ["list", "patch", "stat"]],
 ]);
 
-/** Any other debug command is taken to only read. */
-const DEBUG_WRITERS: ReadonlySet<string> = new Set(
-  "debugbuilddag debuglocks debugobsolete debugrebuilddirstate debugsetparents debugsparse".split(" "),
-);
-
-/** Whether a command changes nothing in the repository. */
+/** Whether a command is known to change nothing in the repository. */
 export function onlyReads({ name = "", builtin, options }: HgCommand): boolean {
   if (builtin?.isReadOnly || options.has("dry-run")) return true;
   if (NAMERS.has(name))
     return options.has("list") || !(options.has("inactive", "clean", "clear") || options.operands.length > 0);
   if (name === "phase") return !options.has("public", "draft", "secret");
-  if (name.startsWith("debug")) return !DEBUG_WRITERS.has(name);
   return READERS.has(name) || options.has(...(REPORTING_OPTIONS.get(name) ?? []));
 }
 

@@ -2,6 +2,7 @@
 import type { Operation } from "../disk.ts";
 import type { HgCommand } from "../invocation.ts";
 import type { HgStep } from "../model/step.ts";
+import { onlyReads } from "../reader.ts";
 import { chainsawUpdate, debugLocks, deletePatches, moveInQueue, narrow, obscure } from "./admin.ts";
 import { backout, commit, graft, importPatch, tag } from "./commit.ts";
 import { add, catToFile, copy, purge, remove } from "./files.ts";
@@ -33,10 +34,12 @@ const HANDLERS: ReadonlyMap<string | undefined, Handler> = new Map(
     commit,
     continue: resume,
     copy,
+    debugbuilddag: unmodelled,
     debuglocks: debugLocks,
     debugobsolete: debugObsolete,
     debugrebuilddirstate: obscure,
     debugsetparents: obscure,
+    debugsparse: unmodelled,
     evolve: rearrange,
     fixup: rearrange,
     fold: rearrange,
@@ -83,6 +86,11 @@ const HANDLERS: ReadonlyMap<string | undefined, Handler> = new Map(
     update,
   }),
 );
+
+/** A debug command with no handler is taken to only read. */
+export function leavesRepositoryAlone(hg: HgCommand): boolean {
+  return onlyReads(hg) || (hg.name?.startsWith("debug") === true && !HANDLERS.has(hg.name));
+}
 
 /** For a command that only reads the repository, but whose output goes into a file. */
 export function outputHandlerFor({ name, options }: HgCommand, isRedirected: boolean): Handler | undefined {
