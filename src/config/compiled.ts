@@ -6,11 +6,14 @@ import { resolvePath } from "../base/paths.ts";
 export const FORMAT: number = 1;
 
 /**
- * A file's whole text, or where a link led. Comparing text needs no hash, and no size or time stamp can fool it.
+ * A file's whole text, where a link led, or that an import passed over a name that had no file.
+ * Comparing text needs no hash, and no size or time stamp can fool it.
  * Paths are relative to the config's `root`, so that they also apply in a linked worktree.
  */
 export type Source =
-  { readonly path: string; readonly text: string } | { readonly path: string; readonly target: string };
+  | { readonly path: string; readonly text: string }
+  | { readonly path: string; readonly target: string }
+  | { readonly path: string; readonly isAbsent: true };
 
 export interface ConfigFile {
   /** The project's root, or the folder of the user's config. */
@@ -47,6 +50,7 @@ export function isPresent(path: string): boolean {
 export function isUnchanged(source: Source, root: string): boolean {
   const path = resolvePath(root, source.path);
   try {
+    if ("isAbsent" in source) return !isPresent(path);
     if ("text" in source) return readFileSync(path, "utf8") === source.text;
     return resolvePath(realpathSync.native(path)) === resolvePath(root, source.target);
   } catch {

@@ -19,9 +19,16 @@ function requireBuiltin(specifier: string): unknown {
   return createRequire(launcherPath())(specifier.startsWith("node:") ? specifier : `node:${specifier}`);
 }
 
+function freeze(value: unknown): void {
+  if (typeof value !== "object" || value === null || value instanceof RegExp || Object.isFrozen(value)) return;
+  Object.values(Object.freeze(value)).forEach(freeze);
+}
+
+/** Frozen, since what ships is shared by every config, and is trusted to run in the process that answers the host. */
 export function importOwn(subpath: string, name: string): unknown {
   const exported = PUBLIC_MODULES[subpath]?.[name];
   if (exported === undefined) throw new Error(`this release of vcs-steering does not export ${name}`);
+  freeze(exported);
   return exported;
 }
 

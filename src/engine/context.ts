@@ -5,7 +5,7 @@ import type { Stake } from "../api/effects.ts";
 import type { Repository } from "../api/repository.ts";
 import { isAbsolute, resolvePath } from "../base/paths.ts";
 import { Unknowable } from "../base/unknown.ts";
-import { shareOfTime } from "./in-time.ts";
+import { noteGivingUp, shareOfTime } from "./in-time.ts";
 import type { Journal } from "./journal.ts";
 import type { Policy } from "./policy.ts";
 import type { Runtime } from "./runtime.ts";
@@ -43,8 +43,13 @@ async function execute(
     executions.get(key) ??
     runtime.exec?.(program, args, { cwd: directory }) ??
     Promise.resolve().then(() => {
-      const { stdout, stderr, status } = runtime.machine.run(program, args, { cwd: directory, timeoutMs });
-      return { stdout: stdout.toString(), stderr, exitCode: status };
+      const limit = Date.now() + timeoutMs;
+      try {
+        const { stdout, stderr, status } = runtime.machine.run(program, args, { cwd: directory, timeoutMs });
+        return { stdout: stdout.toString(), stderr, exitCode: status };
+      } finally {
+        if (Date.now() >= limit) noteGivingUp();
+      }
     });
   executions.set(key, execution);
   // On a later turn, or a function that polls would keep its own time limit from being noticed.

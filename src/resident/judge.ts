@@ -1,5 +1,6 @@
 // A judge: the process that runs the guard, and with it the code of configs. It takes one job at a time.
 import type { StoredEvent } from "../engine/events.ts";
+import { hasLeftWorkRunning } from "../engine/in-time.ts";
 import { createGuard } from "../guard/guard.ts";
 import type { Answer, GuardOptions } from "../guard/types.ts";
 import { ignoringFailure } from "../state/layout.ts";
@@ -42,6 +43,8 @@ export function runJudge(options: Omit<GuardOptions, "env">): void {
     const answer = await putTo(guard, withEvents(request, events && store));
     await send({ kind: "outcome", answer, appended });
     await guard.settle();
+    // The supervisor then kills all that this process has started.
+    if (hasLeftWorkRunning()) exit();
     await send({ kind: "idle" });
   }
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { disarmConfigs } from "../../src/config/evaluate.ts";
-import { isQuick } from "../../src/engine/backtracking.ts";
+import { areQuick } from "../../src/engine/backtracking.ts";
 import { createGuard } from "../../src/guard/guard.ts";
 import { needsJudge } from "../../src/resident/needs-judge.ts";
 import { writeUserConfig } from "../hosts/fixtures.ts";
@@ -49,6 +49,23 @@ const CONFIGS: { what: string; source: string; inPlace?: string[]; judged?: stri
     judged: ["ls"],
   },
   {
+    what: "has a pattern that is slow only over many commands",
+    source: `export default { rules: [{ ${RULE}, pattern: /.*.*.*SECRET/ }] };`,
+    inPlace: [`echo ${"x".repeat(100)}`],
+    judged: [Array.from({ length: 400 }, (_, at) => `echo ${at}${"x".repeat(100)}`).join("\n")],
+  },
+  {
+    what: "calls an async function as it loads",
+    source: 'async function start() { await null; throw new Error("late"); } start(); export default {};',
+    judged: ["ls"],
+  },
+  {
+    what: "only defines an async function",
+    source: `export default { rules: [{ ${RULE}, pattern: /^deploy/, unless: async () => await true }] };`,
+    inPlace: ["ls"],
+    judged: ["deploy"],
+  },
+  {
     what: "reads the environment as it loads",
     source: 'export default { disableDefaults: typeof process === "object" && process.env.CI === "1" };',
     judged: ["ls", "after ls"],
@@ -81,6 +98,25 @@ test("a trusted project's code counts only for calls that act there", () => {
   assert.deepEqual([needsOne(sandbox, "deploy"), needsOne(sandbox, "cd app && deploy")], [false, true]);
 });
 
+test("a subject that a file holds counts among the texts that a pattern is tested on", () => {
+  const sandbox = new Sandbox();
+  sandbox.sh("git init -q; git checkout -qb work; echo short > short");
+  sandbox.write("long", "x".repeat(6000));
+  const source =
+    'import team from "vcs-steering/plugins/team"; export default { plugins: [team({ subject: /.*.*#/ })] };';
+  writeUserConfig(sandbox, source);
+  assert.deepEqual([needsOne(sandbox, "git commit -F short"), needsOne(sandbox, "git commit -F long")], [false, true]);
+});
+
+test("a config cannot put its own code into what ships, and is told where it tried", () => {
+  for (const change of ["git.rules.push({ reason() {} })", "git.rules[0].reason = () => 'No.'"]) {
+    const sandbox = new Sandbox();
+    writeUserConfig(sandbox, `${SHIPPED}\n${change};\nexport default { plugins: [git] };`);
+    const { stdout, stderr } = sandbox.cli(["list"]);
+    assert.match(stdout + stderr, /config\.ts:3: Cannot (?:add|assign)/);
+  }
+});
+
 test("a config that was saved too late to be noticed still does not run here, and blocks the call", async () => {
   const write = 'require("node:fs").writeFileSync(MARK, "")';
   for (const source of [
@@ -97,6 +133,7 @@ test("a config that was saved too late to be noticed still does not run here, an
 
 test("a pattern is quick only where its backtracking is bounded", () => {
   for (const quick of [/^git\s+push\b.*--force/, /\.(?:env|pem)$/, "^main$"])
-    assert.ok(isQuick(quick, 256), `${quick}`);
-  for (const slow of [/(a|a)*b/, /(a+){2,}b/, /.*.*.*.*.*b/, `${"a?".repeat(40)}b`]) assert.ok(!isQuick(slow, 256));
+    assert.ok(areQuick([quick], [256]), `${quick}`);
+  for (const slow of [/(a|a)*b/, /(a+){2,}b/, /.*.*.*.*.*b/, `${"a?".repeat(40)}b`])
+    assert.ok(!areQuick([slow], [256]));
 });

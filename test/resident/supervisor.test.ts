@@ -50,6 +50,22 @@ test("a rule that is stuck in execSync blocks its call, and its child is killed 
   await until(() => !isAlive(stuck));
 });
 
+const WAITS = "echo $$ >stuck; until [ -e go ]; do sleep 0.1; done";
+for (const statement of [
+  `await new Promise((done) => require("node:child_process").exec("${WAITS}", done))`,
+  `await ctx.exec("sh", ["-c", "sh -c '${WAITS}' >/dev/null 2>&1; true"], { timeoutMs: 1000 })`,
+]) {
+  test(`what a rule started and was not waited for is killed: ${statement}`, async () => {
+    const sandbox = withRule(statement);
+    const guard = supervise(sandbox, 4000);
+    assert.match((await guard.before(useOf(sandbox, "deploy"), CAN_ASK)).message, /steering:mine/);
+    const stuck = await pidIn(sandbox.path("stuck"));
+    await until(() => !isAlive(stuck));
+    assert.equal((await guard.before(useOf(sandbox, "ls"), CAN_ASK)).decision, "allow");
+    await guard.close();
+  });
+}
+
 test("a judge that dies blocks its call", async () => {
   const sandbox = withRule('process.kill(process.pid, "SIGKILL")');
   const { decision, message } = await supervise(sandbox).before(useOf(sandbox, "deploy"), CAN_ASK);

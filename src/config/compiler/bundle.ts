@@ -14,7 +14,7 @@ import {
 import { messageOf } from "../../base/limits.ts";
 import { relativePath, resolvePath } from "../../base/paths.ts";
 import { suggestion } from "../check/nearest.ts";
-import { type ConfigFile, pathOf, type Source } from "../compiled.ts";
+import { type ConfigFile, isPresent, pathOf, type Source } from "../compiled.ts";
 import { PUBLIC_MODULES } from "../modules.ts";
 
 const OWN_PACKAGE: RegExp = /^(?:vcs-steering|(?:@cad0p\/)?pi-steering)(?:\/|$)/;
@@ -93,6 +93,9 @@ function recordSources(root: string, sources: Map<string, Source>): Plugin {
         const named = resolvePath(resolvePath(resolveDir), path);
         const stem = named.slice(0, named.length - extname(named).length);
         for (const link of [named, `${named}.ts`, `${named}.js`, `${stem}.ts`]) recordLink(link);
+        // Were this file made, it would be taken in place of a script or a folder of the same name.
+        const preferred = relativePath(root, `${named}.ts`);
+        if (stem === named && !isPresent(`${named}.ts`)) sources.set(preferred, { path: preferred, isAbsent: true });
         return undefined;
       });
       bundler.onLoad({ filter: /^/, namespace: "file" }, ({ path: file }) => {
@@ -141,6 +144,8 @@ export async function bundleConfig(file: ConfigFile): Promise<Bundle> {
       supported: { "dynamic-import": false },
       // The project's tsconfig.json would be an input that nobody watches.
       tsconfigRaw: {},
+      // As in any module, so that a write to what ships is an error and is not dropped in silence.
+      banner: { js: '"use strict";' },
       minifyWhitespace: true,
       legalComments: "none",
       sourcemap: "external",

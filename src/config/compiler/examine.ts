@@ -19,6 +19,8 @@ export async function examineConfig(
   if ("problems" in bundle) return { sources, problems: bundle.problems.map(printable) };
   const below = request.below.map(({ name, code }) => ({ name, config: evaluateConfig({ code }) }));
   await beforeRunning({ sources, code: bundle.code });
+  // First, so that nothing which the config puts off can run before the report is made.
+  const inert = await isInert(bundle.code);
   const inputs = { ...request, sources };
   try {
     const config = evaluateConfig(bundle);
@@ -27,7 +29,7 @@ export async function examineConfig(
       complaints
         .filter(({ isWarning = false }) => isWarning === areWarnings)
         .map((complaint) => printable(locateComplaint(complaint, config, inputs)));
-    return { problems: lines(false), warnings: lines(true), isInert: isInert(bundle.code) };
+    return { problems: lines(false), warnings: lines(true), isInert: inert };
   } catch (error) {
     return { problems: [printable(`${placeOfError(error, bundle.sourceMap, inputs)}: ${messageOf(error)}`)] };
   }

@@ -1,5 +1,6 @@
 // Whether loading a config only builds values. If so it does the same every time, and it has been seen to finish.
 import { createContext, runInContext } from "node:vm";
+import { transform } from "esbuild";
 import { importOwn } from "../evaluate.ts";
 
 /** The globals that read nothing outside the config, and put nothing off until later. */
@@ -8,7 +9,13 @@ const HARMLESS: ReadonlySet<string> = new Set([
   ...["Infinity", "NaN", "undefined"],
 ]);
 
-export function isInert(code: string): boolean {
+/** Spells each async function with `Promise`, so that to call one is to touch that global. */
+async function withPromisesShown(code: string): Promise<string> {
+  const supported = { "async-await": false, "async-generator": false, "for-await": false };
+  return (await transform(code, { supported })).code;
+}
+
+export async function isInert(code: string): Promise<boolean> {
   let isTouched = false;
   function touch(): never {
     isTouched = true;
@@ -19,7 +26,8 @@ export function isInert(code: string): boolean {
     Object.defineProperties({}, Object.fromEntries(globals.map((name) => [name, { get: touch }]))),
   );
   try {
-    runInContext(`(function ($import, $deliver, require) {${code}\n})`, context)(importOwn, () => undefined, touch);
+    const body = await withPromisesShown(code);
+    runInContext(`(function ($import, $deliver, require) {${body}\n})`, context)(importOwn, () => undefined, touch);
     return !isTouched;
   } catch {
     return false;
