@@ -5,7 +5,7 @@ import { NODE, ROOT } from "./paths.ts";
 /** After the guard's own deadline, and within a mod's ten seconds. The time of a process that it runs is not counted. */
 const LATE_MS = 9500;
 /** Children in a row that answered nothing, after which no more are started. */
-const MAX_FAILURES = 3;
+const MAX_SILENT_STARTS = 3;
 
 /** The child's line: what the command hook would have printed, and a little more. */
 export interface Response {
@@ -37,7 +37,7 @@ interface Resident {
 }
 
 let current: Promise<Resident | undefined> | undefined;
-let failures = 0;
+let silentStarts = 0;
 let lastId = 0;
 
 async function listen($: EngineInterface, { token, waiting }: Resident): Promise<void> {
@@ -47,7 +47,7 @@ async function listen($: EngineInterface, { token, waiting }: Resident): Promise
     const lines = (rest + piece.text).split("\n");
     rest = lines.pop() ?? "";
     for (const response of lines.map((line) => JSON.parse(line))) {
-      failures = 0;
+      silentStarts = 0;
       waiting.get(response.id)?.(response);
     }
   }
@@ -66,7 +66,7 @@ async function launchOf($: EngineInterface, command: "serve" | "hook"): Promise<
 async function start($: EngineInterface): Promise<Resident> {
   const { token } = await $.process.open(await launchOf($, "serve"));
   const resident: Resident = { token, waiting: new Map() };
-  failures++;
+  silentStarts++;
   listen($, resident)
     .catch(() => close($, resident))
     .then(() => {
@@ -78,7 +78,7 @@ async function start($: EngineInterface): Promise<Resident> {
 
 /** Undefined when the child cannot be started, ends, is late, or cannot be sent so long a payload. */
 async function askResident($: EngineInterface, payload: object): Promise<Response | undefined> {
-  if (failures < MAX_FAILURES) current ??= start($).catch(() => undefined);
+  if (silentStarts < MAX_SILENT_STARTS) current ??= start($).catch(() => undefined);
   const resident = await current;
   if (!resident) return undefined;
   const id = ++lastId;

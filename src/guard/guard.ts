@@ -1,5 +1,4 @@
 // What every host calls: judges a tool use, and keeps the records that go with the answer.
-import { printable } from "../api/text.ts";
 import { messageOf } from "../base/limits.ts";
 import { LocalMachine } from "../base/local-machine.ts";
 import type { Environment, Machine } from "../base/machine.ts";
@@ -10,6 +9,7 @@ import { ignoringFailure, sweep } from "../state/layout.ts";
 import { type Decision, logDecisions } from "../state/log.ts";
 import { answerFor, inShellOf, withNews } from "./answer.ts";
 import { before, runningMarkOf } from "./before.ts";
+import { answerToFailure } from "./failure.ts";
 import { eventsOf, runObservers } from "./observers.ts";
 import { orientation } from "./orientation.ts";
 import { keepingFor } from "./record.ts";
@@ -94,7 +94,7 @@ export function createGuard(options: GuardOptions): Guard {
         (error) => {
           runningMarkOf(use, options).clear();
           logErrors([messageOf(error)], use);
-          return failure(error);
+          return answerToFailure("guard", "before", error);
         },
         use.shellVariables,
       ),
@@ -115,11 +115,4 @@ export function createGuard(options: GuardOptions): Guard {
       ),
     settle: async () => settle(),
   };
-}
-
-function failure(error: unknown): Answer {
-  const message =
-    `[steering] Blocked, because vcs-steering failed while checking this call: ${printable(messageOf(error))}\n` +
-    "Tell the person. `vcs-steering doctor` looks for the cause.";
-  return { decision: "block", message, notices: [] };
 }

@@ -1,30 +1,38 @@
 // Lets `doctor` tell whether a host keeps the guard running, or starts a hook for each event.
-import { readFileSync, statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { writeAtomically } from "../base/files.ts";
 import { stateFolder } from "../base/folders.ts";
 import { isRunning } from "../base/lock.ts";
 import type { Environment } from "../base/machine.ts";
-import { ignoringFailure } from "../state/layout.ts";
+import { ignoringFailure, namesIn } from "../state/layout.ts";
 
-/** Of the latest `serve` that a host started. */
 export interface ResidentStatus {
   readonly started: string;
   readonly isRunning: boolean;
 }
 
-function pathOf(host: string, env: Environment): string {
-  return `${stateFolder(env)}/resident/${host}.pid`;
+/** It has an empty file for each `serve`, named by its process id. */
+function folderOf(host: string, env: Environment): string {
+  return `${stateFolder(env)}/resident/${host}`;
 }
 
 export function noteResident(host: string, env: Environment): void {
-  ignoringFailure(() => writeAtomically(pathOf(host, env), String(process.pid)));
+  const folder = folderOf(host, env);
+  ignoringFailure(() => {
+    writeAtomically(`${folder}/${process.pid}`, "", { flush: false });
+    for (const id of namesIn(folder))
+      if (!isRunning(Number.parseInt(id, 10))) rmSync(`${folder}/${id}`, { force: true });
+  });
 }
 
-/** Undefined if the host has never started one. */
+/** Of the latest that is running, or else the latest. Undefined if the host has never started one. */
 export function residentStatus(host: string, env: Environment): ResidentStatus | undefined {
-  const path = pathOf(host, env);
-  return ignoringFailure(() => ({
-    started: statSync(path).mtime.toISOString(),
-    isRunning: isRunning(Number.parseInt(readFileSync(path, "utf8"), 10)),
-  }));
+  const folder = folderOf(host, env);
+  const statusOf = (id: string): ResidentStatus => ({
+    started: statSync(`${folder}/${id}`).mtime.toISOString(),
+    isRunning: isRunning(Number.parseInt(id, 10)),
+  });
+  const all = ignoringFailure(() => namesIn(folder).map(statusOf)) ?? [];
+  all.sort((left, right) => right.started.localeCompare(left.started));
+  return all.find((each) => each.isRunning) ?? all[0];
 }

@@ -1,6 +1,6 @@
 // The guard, run in judge processes. This side runs no config's code, so it can always answer, and kill a late judge.
-import { printable } from "../api/text.ts";
 import { messageOf } from "../base/limits.ts";
+import { answerToFailure } from "../guard/failure.ts";
 import type { Answer, Guard, GuardOptions } from "../guard/types.ts";
 import { logDecisions } from "../state/log.ts";
 import type { Job, Outcome } from "./judge.ts";
@@ -30,14 +30,6 @@ export interface Supervisor extends Guard {
 interface Waiting {
   readonly job: Job;
   resolve(outcome: Promise<Outcome>): void;
-}
-
-function answerToFailure({ moment }: Request, cause: string): Answer {
-  if (moment !== "before") return { decision: "allow", message: "", notices: [`vcs-steering: ${cause}.`] };
-  const message =
-    `[steering:cannot-judge@supervisor] Blocked because the call could not be judged: ${cause}.\n` +
-    "If this repeats, ask the user to run `vcs-steering doctor`.";
-  return { decision: "block", message, notices: [] };
 }
 
 export function createSupervisor(options: GuardOptions): Supervisor {
@@ -92,7 +84,7 @@ export function createSupervisor(options: GuardOptions): Supervisor {
       return outcome.answer;
     } catch (error) {
       logDecisions(options.env, [{ kind: "error", reason: messageOf(error), host: options.host, conversation: id }]);
-      return answerToFailure(request, printable(messageOf(error)));
+      return answerToFailure("supervisor", request.moment, error);
     }
   }
 

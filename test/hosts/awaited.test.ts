@@ -1,5 +1,6 @@
 // hooks/after.sh, with the marks that the hook leaves for it.
 import assert from "node:assert/strict";
+import { readdirSync, utimesSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import { respond } from "../../src/hosts/hooks/respond.ts";
@@ -48,6 +49,16 @@ test("the hook is skipped after a call that only reads, whatever other conversat
   assert.equal(await end(sandbox, "first-id", "ls", large), false);
   assert.equal(await end(sandbox, "second-id", "make", large), true);
   assert.equal(await end(sandbox, "second-id", "ls"), false);
+});
+
+test("a call that has waited for hours still gets its look, unless its own conversation has gone on", async () => {
+  const sandbox = new Sandbox();
+  for (const session of ["first-id", "second-id"]) await begin(sandbox, session, "make");
+  const longAgo = new Date(Date.now() - 3 * 3_600_000);
+  for (const name of readdirSync(`${sandbox.home}/${FOLDER}`))
+    utimesSync(`${sandbox.home}/${FOLDER}/${name}`, longAgo, longAgo);
+  assert.equal(await end(sandbox, "second-id", "ls"), true);
+  assert.deepEqual([await end(sandbox, "second-id", "ls"), await end(sandbox, "first-id", "make")], [false, true]);
 });
 
 test("in any order of parallel calls, each one that may write gets its look", async () => {

@@ -30,6 +30,15 @@ test("it answers as the hook does, blocks on a bad line, and ends with its input
   assert.equal(residentStatus("claude", sandbox.env)?.isRunning, false);
 });
 
+test("it counts as running while any session's is", async () => {
+  const sandbox = new Sandbox();
+  const first = new Resident(sandbox);
+  await first.send("{", null);
+  await new Resident(sandbox).close();
+  assert.equal(residentStatus("claude", sandbox.env)?.isRunning, true);
+  await first.close();
+});
+
 test("a changed config or trust record is in force at the next call, and a dead judge is replaced", async () => {
   const sandbox = new Sandbox();
   const resident = new Resident(sandbox);
@@ -45,6 +54,19 @@ test("a changed config or trust record is in force at the next call, and a dead 
   process.kill(judgesOf(resident)[0].pid, "SIGKILL");
   await until(() => resident.child.exitCode === null && judgesOf(resident).length === 0);
   assert.match(await fired(), /no-curl/);
+  await resident.close();
+});
+
+test("a new file that takes the place of a config's import is in force at the next call", async () => {
+  const sandbox = new Sandbox();
+  const folder = `${sandbox.home}/.config/vcs-steering`;
+  const resident = new Resident(sandbox);
+  const fired = async () => reasonIn(await resident.ask(claudePayload(sandbox.root, "curl x; wget x")));
+  sandbox.write(`${folder}/rules.js`, configAgainst("curl"));
+  writeUserConfig(sandbox, 'export { default } from "./rules";');
+  assert.match(await fired(), /no-curl/);
+  sandbox.write(`${folder}/rules.ts`, configAgainst("wget"));
+  assert.match(await fired(), /no-wget/);
   await resident.close();
 });
 

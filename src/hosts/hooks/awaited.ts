@@ -5,9 +5,9 @@ import { makePrivateFolder, uniqueName } from "../../base/files.ts";
 import { stateFolder } from "../../base/folders.ts";
 import type { Environment } from "../../base/machine.ts";
 import { digest } from "../../state/digest.ts";
-import { ignoringFailure } from "../../state/layout.ts";
+import { DAY_MS, ignoringFailure } from "../../state/layout.ts";
 
-/** Some calls have no event afterwards, such as one that the person refuses. */
+/** Some calls have no event afterwards, such as one that the person refuses. Their conversation then goes on. */
 const LIFETIME_MS: number = 3_600_000;
 const MESSAGE_KEY: string = "message";
 
@@ -63,7 +63,9 @@ export class Awaited {
     own.find((name) => this.take(name) !== undefined);
     const messages = held.flatMap((name) => this.take(name) ?? []);
     for (const name of names) {
-      if (ignoringFailure(() => Date.now() - statSync(`${this.folder}/${name}`).mtimeMs > LIFETIME_MS)) this.take(name);
+      // Another conversation may still be waiting for its call, or for the person.
+      const lifetime = name.startsWith(`${this.conversation}+`) ? LIFETIME_MS : DAY_MS;
+      if (ignoringFailure(() => Date.now() - statSync(`${this.folder}/${name}`).mtimeMs > lifetime)) this.take(name);
     }
     return messages;
   }

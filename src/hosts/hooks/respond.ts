@@ -1,8 +1,7 @@
 // Carries one payload to the guard, and its answer back.
-import { printable } from "../../api/text.ts";
-import { messageOf } from "../../base/limits.ts";
 import type { Environment } from "../../base/machine.ts";
 import { resolvePath } from "../../base/paths.ts";
+import { answerToFailure } from "../../guard/failure.ts";
 import type { Answer, Conversation, Guard, ToolUse } from "../../guard/types.ts";
 import { keyOfUse } from "../../guard/use.ts";
 import { isPayload, optionalNumber, optionalText, type Payload, text, unpacked } from "../payload.ts";
@@ -87,12 +86,6 @@ export async function respond(exchange: Exchange, guard: () => Guard, env: Envir
   return protocol.reply(answer, exchange);
 }
 
-/** Blocks a call that could not be judged. At any other moment there is nothing to stop, so it tells the person. */
 export function respondToFailure(exchange: Exchange, error: unknown): Reply {
-  const cause = printable(messageOf(error));
-  if (exchange.moment !== "before") {
-    return exchange.protocol.reply({ ...SILENCE, notices: [`vcs-steering: ${cause}.`] }, exchange);
-  }
-  const message = `[steering:cannot-judge@hook] Blocked because the call could not be judged: ${cause}.\nIf this repeats, ask the user to run \`vcs-steering doctor\`.`;
-  return exchange.protocol.reply({ decision: "block", message, notices: [] }, exchange);
+  return exchange.protocol.reply(answerToFailure("hook", exchange.moment, error), exchange);
 }
