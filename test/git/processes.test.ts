@@ -180,31 +180,45 @@ test("a blocked loop names the work of each round", async () => {
   assert.match(reasons, /work-1.*work-2.*work-3.*1 more: git branch -D w4/s);
 });
 
-describe("deleting many branches takes as many processes as deleting a few", () => {
-  /** Each `own-N` adds a file. So does `landed-N`, whose file `main` then gets in another commit, and later edits. */
-  const sandbox = repository(String.raw`commit() {
+/** Each `own-N` adds a file. So does `landed-N`, whose file `trunk` then gets in another commit, and later edits. */
+function withManyBranches(laterCommits: number) {
+  return repository(String.raw`commit() {
   printf 'commit refs/heads/%s\ncommitter D <d@example.com> %s +0000\ndata 0\n' $1 $((1700000000 + ++time))
   [ -z "$2" ] || echo "from $2"
   printf 'M 100644 inline %s\ndata <<END\n%b\nEND\n' $3 "$4"
 }
 base=$(git rev-parse main); time=0
-for ((n = 1; n <= 200; n++)); do
-  commit own-$n $base own-$n "own $n"; commit landed-$n $base landed-$n "landed $n"
-  commit trunk "$([ $n != 1 ] || echo $base)" landed-$n "landed $n\nlater"
-done | git fast-import --quiet`);
+{
+  for ((n = 1; n <= 200; n++)); do
+    commit own-$n $base own-$n "own $n"; commit landed-$n $base landed-$n "landed $n"
+    commit trunk "$([ $n != 1 ] || echo $base)" landed-$n "landed $n\nlater"
+  done
+  for ((n = 1; n <= ${laterCommits}; n++)); do commit trunk "" later $n; done
+} | git fast-import --quiet`);
+}
 
-  for (const [kind, rules] of [
-    ["own", ["no-lost-work"]],
-    ["landed", []],
-  ] as const) {
-    for (const command of [`git branch -D ${kind}-{1..200}`, `for n in {1..200}; do git branch -D ${kind}-$n; done`]) {
-      test(command, async () => {
-        const judgement = await verdictOf(sandbox, command, { cwd: "repo" });
-        assert.deepEqual(judgement.rules, rules, judgement.reasons);
-        assert.doesNotMatch(judgement.reasons, /could not be checked/);
-        assert.ok(judgement.processes.length <= 16, `${judgement.processes.length} processes`);
-        assert.ok(judgement.reasons.length < 2000, `${judgement.reasons.length} characters`);
-      });
+for (const { age, laterCommits, most } of [
+  { age: "recent", laterCommits: 0, most: 16 },
+  { age: "old", laterCommits: 2500, most: 150 },
+]) {
+  describe(`deleting 200 ${age} branches reads the history once for most of them`, () => {
+    const sandbox = withManyBranches(laterCommits);
+    for (const [kind, rules] of [
+      ["own", ["no-lost-work"]],
+      ["landed", []],
+    ] as const) {
+      for (const command of [
+        `git branch -D ${kind}-{1..200}`,
+        `for n in {1..200}; do git branch -D ${kind}-$n; done`,
+      ]) {
+        test(command, async () => {
+          const judgement = await verdictOf(sandbox, command, { cwd: "repo" });
+          assert.deepEqual(judgement.rules, rules, judgement.reasons);
+          assert.doesNotMatch(judgement.reasons, /could not be checked/);
+          assert.ok(judgement.processes.length <= most, `${judgement.processes.length} processes`);
+          assert.ok(judgement.reasons.length < 2000, `${judgement.reasons.length} characters`);
+        });
+      }
     }
-  }
-});
+  });
+}

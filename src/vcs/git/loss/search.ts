@@ -9,42 +9,15 @@ import { type Ancestry, ancestryOf } from "../model/history.ts";
 import { mergeHead } from "../model/progress.ts";
 import { HEADS, type Repo, STASH, TAGS } from "../model/repo.ts";
 import { isSymbolic, type Rev } from "../model/revs.ts";
+import { CommitList } from "./commit-list.ts";
 import { versionsIn } from "./versions.ts";
 
 /** How far back a search goes when nothing else bounds it. */
 const SEARCHED_COMMITS: number = 2000;
 const SEPARATE_SEARCHES: number = 4;
+/** How many times as far back each new shared reading goes. */
+const GROWTH: number = 4;
 const BOUND: string = `--max-count=${SEARCHED_COMMITS}`;
-
-/** Some commits, newest first, and how they are related. */
-export class CommitList {
-  private readonly positions: ReadonlyMap<CommitId, number>;
-
-  constructor(readonly commits: readonly LoggedCommit[]) {
-    this.positions = new Map(commits.map(({ id }, position) => [id, position]));
-  }
-
-  has(id: CommitId): boolean {
-    return this.positions.has(id);
-  }
-
-  /** Those that the tips reach and the excluded ones do not, in the order of the list. */
-  between(tips: Iterable<CommitId>, excluded: Iterable<CommitId> = []): LoggedCommit[] {
-    const reached = this.reach(tips, this.reach(excluded, new Set()));
-    return [...reached].sort((one, other) => one - other).flatMap((position) => this.commits[position] ?? []);
-  }
-
-  private reach(tips: Iterable<CommitId>, avoided: ReadonlySet<number>): Set<number> {
-    const reached = new Set<number>();
-    const visit = (id: CommitId): void => {
-      const position = this.positions.get(id);
-      if (position !== undefined && !avoided.has(position)) reached.add(position);
-    };
-    for (const tip of tips) visit(tip);
-    for (const position of reached) this.commits[position]?.parents.forEach(visit);
-    return reached;
-  }
-}
 
 /** The commits that working trees hold without a ref: a detached HEAD, and the other side of a merge. */
 export function looseHeads(repo: Repo): (Rev | undefined)[] {
@@ -77,57 +50,84 @@ function storedTips(repo: Repo): { name: string; id: CommitId }[] {
 /** The existing commits, or annotated tags, from which everything visible is reached. */
 export function visibleTips(repo: Repo): CommitId[] {
   const changed = repo.table("refs");
-  const untouched = storedTips(repo).flatMap(({ name, id }) => (changed.has(name) ? [] : id));
-  return [...new Set([...keptInCall(repo).real, ...untouched])];
+  const tips = new Set(keptInCall(repo).real);
+  for (const { name, id } of storedTips(repo)) if (!changed.has(name)) tips.add(id);
+  return [...tips];
 }
 
-/** An annotated tag's id is not that of its commit. Any other id is given back as it is. */
-export function peeled(repo: Repo, id: CommitId): CommitId {
+function peelerOf(repo: Repo): (id: CommitId) => CommitId {
   const commits = repo.session.remember(`peeled ${repo.layout.commonDir}`, () => {
     const tags = storedTips(repo).filter(({ name }) => name.startsWith(TAGS));
     const input = tags.map((tag) => `${tag.id}^{}\n`).join("");
     const lines = input ? repo.ask(["cat-file", "--batch-check=%(objectname)"], input).split("\n") : [];
-    return new Map(tags.map((tag, at) => [tag.id, lines[at] ?? ""]));
+    return new Map(
+      tags.map(({ id }, at): [CommitId, CommitId] => {
+        const commit = lines[at] ?? "";
+        return [id, isObjectId(commit) ? commit : id];
+      }),
+    );
   });
-  const commit = commits.get(id) ?? id;
-  return isObjectId(commit) ? commit : id;
+  return (id) => commits.get(id) ?? id;
+}
+
+/** An annotated tag's id is not that of its commit. Any other id is given back as it is. */
+export function peeled(repo: Repo, id: CommitId): CommitId {
+  return peelerOf(repo)(id);
 }
 
 function revisions(tips: readonly CommitId[], excluded: readonly CommitId[]): string[] {
   return [...tips, ...excluded.map((id) => `^${id}`)];
 }
 
-function readRecent(repo: Repo): CommitList {
-  const recent = new CommitList(readLog(repo, ["--ignore-missing", "-c", "--date-order", BOUND], visibleTips(repo)));
-  // Such a call is going through the branches, so the files that they change are queued to be read together.
-  const branches = storedTips(repo).flatMap(({ name, id }) => (name.startsWith(HEADS) ? id : []));
-  const unmerged = recent.between(branches, ancestryOf([repo.head()], "parents").real);
-  const paths = new Set(unmerged.flatMap(({ changes }) => changes.map(({ path }) => path)));
-  for (const { path, to } of recent.commits.flatMap(({ changes }) => changes))
-    if (paths.has(path)) versionsIn(repo).of(to);
-  return recent;
+/** The newest commits of the repository. */
+interface Reading {
+  readonly list: CommitList;
+  readonly bound: number;
+  readonly began: number;
+  readonly ended: number;
 }
 
-/** Counts a search. After the first few, gives the newest commits of the repository, if `needed` are among them. */
-function sharedList(repo: Repo, needed: readonly CommitId[]): CommitList | undefined {
-  const { session, layout } = repo;
-  const searches = session.remember(`searches ${layout.commonDir}`, () => ({ count: 0 }));
+function readRecent(repo: Repo, bound: number): Reading {
+  const began = Date.now();
+  const options = ["--ignore-missing", "-c", "--date-order", `--max-count=${bound}`];
+  const list = new CommitList(readLog(repo, options, visibleTips(repo)));
+  // Such a call is going through the branches, so the files that they change are queued to be read together.
+  const branches = storedTips(repo).flatMap(({ name, id }) => (name.startsWith(HEADS) ? id : []));
+  const unmerged = list.between(branches, ancestryOf([repo.head()], "parents").real);
+  const paths = new Set(unmerged.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  for (const { path, to } of list.commits.flatMap(({ changes }) => changes))
+    if (paths.has(path)) versionsIn(repo).of(to);
+  return { list, bound, began, ended: Date.now() };
+}
+
+/** Once doing without a longer reading has cost as much as that would, if there is time for it. */
+function isWorthExtending({ list, bound, began, ended }: Reading, { machine }: Repo): boolean {
+  const costMs = (ended - began) * GROWTH;
+  return list.commits.length === bound && Date.now() - ended >= costMs && 2 * costMs < machine.remainingMs();
+}
+
+/** Counts a search. After the first few, it is answered from the shared reading, unless `answer` finds that too short. */
+function fromShared(repo: Repo, answer: (list: CommitList) => LoggedCommit[] | undefined): LoggedCommit[] | undefined {
+  const searches = repo.session.remember(
+    `searches ${repo.layout.commonDir}`,
+    (): { count: number; shared?: Reading } => ({ count: 0 }),
+  );
   if (++searches.count <= SEPARATE_SEARCHES) return undefined;
-  const recent = session.remember(`recent ${layout.commonDir}`, () => readRecent(repo.original()));
-  return needed.every((id) => recent.has(id)) ? recent : undefined;
+  searches.shared ??= readRecent(repo.original(), SEARCHED_COMMITS);
+  const found = answer(searches.shared.list);
+  if (found || !isWorthExtending(searches.shared, repo)) return found;
+  searches.shared = readRecent(repo.original(), searches.shared.bound * GROWTH);
+  return answer(searches.shared.list);
 }
 
 /** The commits behind `tips` that are not visible and not behind `floors`. */
 export function hiddenCommits(repo: Repo, tips: readonly CommitId[], floors: Iterable<CommitId>): CommitList {
   const excluded = [...visibleTips(repo), ...floors];
-  const shared = sharedList(repo, tips);
-  const found = shared?.between(
-    tips,
-    excluded.map((id) => peeled(repo, id)),
-  );
-  const isWhole = found?.every(({ parents }) => parents.every((parent) => shared?.has(parent)));
-  if (found && isWhole) return new CommitList(found);
-  return new CommitList(readLog(repo, ["--ignore-missing", "-c", "--topo-order"], revisions(tips, excluded)));
+  const shared = fromShared(repo, (list) => {
+    const found = list.between(tips, excluded.map(peelerOf(repo)));
+    return [...tips, ...found.flatMap(({ parents }) => parents)].every((id) => list.has(id)) ? found : undefined;
+  });
+  return new CommitList(shared ?? readLog(repo, ["--ignore-missing", "-c", "--topo-order"], revisions(tips, excluded)));
 }
 
 export interface Search {
@@ -140,13 +140,10 @@ export interface Search {
 function search(repo: Repo, { tips, after }: Search, ask: (revisions: string[]) => LoggedCommit[]): LoggedCommit[] {
   if (tips.every((tip) => tip === after)) return [];
   const excluded = after ? [after] : [];
-  const shared = sharedList(repo, excluded);
-  return (
-    shared?.between(
-      tips.map((id) => peeled(repo, id)),
-      excluded,
-    ) ?? ask(revisions(tips, excluded))
+  const shared = fromShared(repo, (list) =>
+    excluded.every((id) => list.has(id)) ? list.between(tips.map(peelerOf(repo)), excluded) : undefined,
   );
+  return shared ?? ask(revisions(tips, excluded));
 }
 
 /** At least the commits that change these paths. With `isThorough`, however far back they are. */
