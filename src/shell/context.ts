@@ -4,6 +4,7 @@ import type { ParsedScript } from "unbash";
 import type { Word } from "../api/word.ts";
 import { LimitExceeded, MAX_NESTING } from "../base/limits.ts";
 import type { Machine, PathKind } from "../base/machine.ts";
+import { openedPath } from "../base/opened-path.ts";
 import { isAbsolute, resolvePath } from "../base/paths.ts";
 import { UNKNOWN, type Unknown, unlessUnknowable } from "../base/unknown.ts";
 import type { Doubt } from "./origins.ts";
@@ -155,9 +156,20 @@ export function orUnknown<Answer>(ask: () => Answer): Answer | Unknown {
 }
 
 /** Undefined when the text, or the directory that it depends on, is not known. */
-export function pathOf(text: string, { cwd }: State, walk: Walk): string | undefined {
-  if (!isKnown(text) || (cwd === undefined && !isAbsolute(text))) return undefined;
-  return resolvePath(cwd ?? walk.request.cwd, text);
+function baseFor(text: string, { cwd }: State, walk: Walk): string | undefined {
+  return isKnown(text) ? (cwd ?? (isAbsolute(text) ? walk.request.cwd : undefined)) : undefined;
+}
+
+/** Where a program finds it. */
+export function pathOf(text: string, state: State, walk: Walk): string | undefined {
+  const base = baseFor(text, state, walk);
+  return base && openedPath(base, text, walk.machine);
+}
+
+/** The same, with `..` applied as text, as `cd` and PowerShell do. */
+export function textualPathOf(text: string, state: State, walk: Walk): string | undefined {
+  const base = baseFor(text, state, walk);
+  return base && resolvePath(base, text);
 }
 
 /** `/dev/shm` is an ordinary folder. */

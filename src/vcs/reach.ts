@@ -12,7 +12,7 @@ import type { Command, WalkResult } from "../shell/types.ts";
 import type { World } from "../shell/world.ts";
 import { physicalPath } from "./discovery.ts";
 import { fileActivityOf } from "./files/predict.ts";
-import { pathOf } from "./files/programs.ts";
+import { operandPath } from "./files/programs.ts";
 import { lacksOptions } from "./files/readers.ts";
 import { sedOnlyPrints } from "./files/stream-editors.ts";
 import { readerOf, runsAsUsual } from "./reading.ts";
@@ -67,16 +67,11 @@ function touchesOnlyOperands({ program, args }: Command): boolean {
   return options.unrecognized.length === 0 && sedOnlyPrints(options);
 }
 
-/** An operand's `..` is applied as text, which is wrong behind a link. */
-function climbs({ args }: Command): boolean {
-  return args.some(({ value = "" }) => /(?:^|[/=])\.\.(?:\/|$)/.test(value));
-}
-
 /** The existing paths that a command names, less the plain files in the call's own directory. */
 function pathsNamedBy(command: Command, start: string, machine: Machine): string[] {
   return [command.name, ...command.args.slice(0, MAX_OPERANDS_LOOKED_UP)].flatMap(({ value = "" }) => {
     // `--dir=../x`, `of=../x` and `-C../x` name a path too.
-    const path = pathOf(literal(value.replace(/^[\w-]+=|^-\w(?=[./])/, "")), command);
+    const path = operandPath(literal(value.replace(/^[\w-]+=|^-\w(?=[./])/, "")), command, machine);
     const kind = path === undefined || isDevice(path) ? undefined : unlessUnknowable(() => machine.kind(path));
     if (path === undefined || kind === undefined) return [];
     const physical = physicalPath(path, machine);
@@ -114,7 +109,7 @@ function writingOf(command: Command, world: World, start: string, machine: Machi
     overwritten: (isIndefinite(command) ? [] : changes)
       .filter(({ kind, path }) => isOverwrite(kind, path))
       .map(({ path }) => path),
-    isComplete: isComplete && isUnderstood && (isReader || !climbs(command)),
+    isComplete: isComplete && isUnderstood,
     succeeds,
     copies: changes.some(({ kind }) => kind === "copy"),
   };

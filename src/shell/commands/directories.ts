@@ -1,7 +1,7 @@
 // `cd`, `pushd` and `popd`.
 
 import { UNKNOWN } from "../../base/unknown.ts";
-import { type Frame, type Invocation, kindAt, pathOf, physicalOf, type Walk } from "../context.ts";
+import { type Frame, type Invocation, kindAt, pathOf, physicalOf, textualPathOf, type Walk } from "../context.ts";
 import { parseOptions } from "../options.ts";
 import { EITHER, type State, withStatus } from "../state.ts";
 import { lookUp, put } from "../table.ts";
@@ -21,13 +21,13 @@ function searchPath(target: string, state: State, walk: Walk): string | undefine
   if (!folders || /^\.{0,2}(?:\/|$)/.test(target)) return undefined;
   return folders
     .split(":")
-    .map((folder) => pathOf(`${folder || "."}/${target}`, state, walk))
+    .map((folder) => textualPathOf(`${folder || "."}/${target}`, state, walk))
     .find((path) => kindAt(path, state, walk) === "directory");
 }
 
 /** The states after trying to enter a directory: with status zero where that worked. */
 function enter(target: string, state: State, walk: Walk, isPhysical: boolean = false): State[] {
-  const path = pathOf(target, state, walk);
+  const path = (isPhysical ? pathOf : textualPathOf)(target, state, walk);
   const kind = kindAt(path, state, walk);
   const entered = withStatus(moveTo(state, isPhysical ? physicalOf(path, walk) : path), 0);
   if (kind === "directory") return [entered];

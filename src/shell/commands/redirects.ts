@@ -1,12 +1,11 @@
 // Redirects: which files a command writes, what it reads, and whether its output is still captured.
 import type { Command as CommandNode, Redirect, Redirected, Redirection } from "unbash";
-import { MAX_PATH_LENGTH } from "../../base/limits.ts";
-import { parentOf, resolvePath } from "../../base/paths.ts";
-import { type Frame, isDevice, kindAt, pathOf, physicalOf, type Walk } from "../context.ts";
+import { parentOf } from "../../base/paths.ts";
+import { type Frame, isDevice, kindAt, pathOf, type Walk } from "../context.ts";
 import { walkNode } from "../flow.ts";
 import type { Body } from "../scripts.ts";
 import { fromEach, hasOption, type State, withStatus } from "../state.ts";
-import { ANY_TEXT, isKnown, known, shown, textOf } from "../text.ts";
+import { ANY_TEXT, known, shown, textOf } from "../text.ts";
 import type { Command, Site, Write } from "../types.ts";
 import {
   beginExpansion,
@@ -57,18 +56,6 @@ export function onlyMovesErrors(node: CommandNode["suffix"][number]): boolean {
   return node.target?.text === (node.operator === ">&" ? "1" : "/dev/null");
 }
 
-/** Unlike `cd`, opening a file follows links before it applies `..`. */
-function openedPath(target: string, state: State, walk: Walk): string | undefined {
-  if (!isKnown(target) || target.length > MAX_PATH_LENGTH) return pathOf(target, state, walk);
-  const [first = "", ...others] = target.split(/(?<=^|\/)\.\.(?=\/)/);
-  let path = pathOf(first || ".", state, walk);
-  for (const rest of others) {
-    const folder = physicalOf(path, walk);
-    path = folder && resolvePath(folder, `..${rest}`);
-  }
-  return path;
-}
-
 function addOutput(
   node: Redirect,
   target: string,
@@ -87,7 +74,7 @@ function addOutput(
   // It opens afresh whatever file the call has on that descriptor, even one that was only opened for reading.
   const isReopened = /^\/dev\/fd\/[3-9]$/.test(target);
   if (isCopy || target === "" || (isDevice(target) && !isReopened)) return;
-  const path = isReopened ? undefined : openedPath(target, expansion.state, expansion.frame.walk);
+  const path = isReopened ? undefined : pathOf(target, expansion.state, expansion.frame.walk);
   const append = node.operator.endsWith(">>") || node.operator === "<>";
   if (stdout) redirects.stdoutAt = redirects.writes.length;
   redirects.writes.push({ path, append, stdout });

@@ -5,7 +5,7 @@ import { expandHome } from "../../base/paths.ts";
 import { programOf, runProgram, withPrinted } from "../commands/invoke.ts";
 import { type Redirects, withRedirects } from "../commands/redirects.ts";
 import { runWrapper } from "../commands/wrappers.ts";
-import { type Frame, type Invocation, isDevice, pathOf } from "../context.ts";
+import { type Frame, type Invocation, isDevice, textualPathOf } from "../context.ts";
 import { EITHER, fromEach, type State, withStatus } from "../state.ts";
 import { ANY_POSITIVE, ANY_TEXT, ANY_WORDS, isKnown, shown, wordOf } from "../text.ts";
 import type { Site } from "../types.ts";
@@ -148,7 +148,7 @@ function openRedirects({ redirects }: Stage, run: Evaluation): (state: State) =>
   const files = opened.filter(({ file }) => file !== "" && !isDevice(file) && file.toLowerCase() !== "nul");
   return (state) => ({
     writes: files.map(({ file, append, isStdout }) => ({
-      path: pathOf(providerPath(file, state, walk), state, walk),
+      path: textualPathOf(providerPath(file, state, walk), state, walk),
       append,
       stdout: isStdout,
     })),

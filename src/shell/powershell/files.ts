@@ -4,7 +4,7 @@ import { escapeGlob, hasWildcard } from "../../base/glob.ts";
 import { baseName, expandHome, joinPath, parentOf, resolvePath } from "../../base/paths.ts";
 import { UNKNOWN } from "../../base/unknown.ts";
 import { invokeWords, printsAnything, runProgram } from "../commands/invoke.ts";
-import { type Frame, kindAt, pathOf, type Walk } from "../context.ts";
+import { type Frame, kindAt, textualPathOf, type Walk } from "../context.ts";
 import { literal } from "../options.ts";
 import { EITHER, type State, withOption, withStatus } from "../state.ts";
 import { ANY_TEXT, ANY_WORDS, isKnown, wordOf } from "../text.ts";
@@ -61,7 +61,7 @@ function pathsOf(use: Use, otherwise: Items = []): Word[] {
 /** Not known on a drive such as `Env:`, which holds no files. */
 function absolute(path: string, { state, frame }: Use): string {
   if (/^\w\w+:/.test(path)) return ANY_WORDS;
-  return pathOf(path, state, frame.walk) ?? path;
+  return textualPathOf(path, state, frame.walk) ?? path;
 }
 
 function textsOf(words: readonly Word[]): Items {
@@ -79,7 +79,7 @@ function run({ site, state, frame }: Use, ...words: readonly (string | Word)[]):
 
 function kindOf(path: string, use: Use): ReturnType<typeof kindAt> {
   const { state, frame } = use;
-  return kindAt(pathOf(absolute(path, use), state, frame.walk), state, frame.walk);
+  return kindAt(textualPathOf(absolute(path, use), state, frame.walk), state, frame.walk);
 }
 
 export function existingPaths(use: Use): Items {

@@ -3,7 +3,7 @@ import type { Word } from "../../api/word.ts";
 import { moveTo } from "../commands/directories.ts";
 import { announceWrapper, invokeWords, runProgram } from "../commands/invoke.ts";
 import { runInShell, streamAt } from "../commands/shells.ts";
-import { type Frame, type Invocation, pathOf, type Walk } from "../context.ts";
+import { type Frame, type Invocation, textualPathOf, type Walk } from "../context.ts";
 import { parseOptions } from "../options.ts";
 import { inSubshell, newShell, reportUnparsed } from "../scripts.ts";
 import { EITHER, fromEach, type State, withStatus } from "../state.ts";
@@ -35,7 +35,9 @@ export function withCmdVariables(line: string, state: State, walk: Walk): string
 }
 
 function movedTo(directory: string | undefined, state: State, walk: Walk): State {
-  return directory === undefined ? state : moveTo(state, pathOf(providerPath(directory, state, walk), state, walk));
+  return directory === undefined
+    ? state
+    : moveTo(state, textualPathOf(providerPath(directory, state, walk), state, walk));
 }
 
 export function runPowerShell(call: Invocation, state: State, frame: Frame): readonly State[] | undefined {
@@ -90,7 +92,7 @@ export function runWsl(call: Invocation, state: State, frame: Frame): readonly S
   const directory = options.value("cd");
   return inSubshell(announceWrapper(call, state, frame), frame, (start, inner) => {
     const isElsewhere = isHome || directory?.value?.startsWith("~");
-    const moved = directory ? moveTo(start, pathOf(textOf(directory), start, frame.walk)) : start;
+    const moved = directory ? moveTo(start, textualPathOf(textOf(directory), start, frame.walk)) : start;
     const place = isElsewhere ? moveTo(start, undefined) : moved;
     if (options.has("exec")) return invokeWords(words, call, place, inner);
     // The Linux shell is given the command line as Windows has it.

@@ -2,7 +2,7 @@
 import { parentOf } from "../../base/paths.ts";
 import { unlessUnknowable } from "../../base/unknown.ts";
 import { runProgram } from "../commands/invoke.ts";
-import { type Frame, pathOf } from "../context.ts";
+import { type Frame, textualPathOf } from "../context.ts";
 import { merge } from "../merging.ts";
 import { withinScript } from "../origins.ts";
 import { EITHER, type State, withStatus } from "../state.ts";
@@ -25,7 +25,7 @@ export function runScriptFile(
   frame: Frame,
 ): readonly State[] {
   const { walk } = frame;
-  const path = pathOf(providerPath(textOf(name), state, walk), state, walk);
+  const path = textualPathOf(providerPath(textOf(name), state, walk), state, walk);
   const script = path && unlessUnknowable(() => walk.request.interpreter.read?.(path, state.world));
   // It is shown as a program too, since not all that it does is seen. Without its folder, it is not taken for sh.
   const program = textOf(name).replace(/^.*[\\/]/s, "");

@@ -1,7 +1,7 @@
 // zsh's parameters: `$=x`, `$a[1]`, `$f:h`, `${(f)x}` and `${${x#a}%b}`. What it shares with bash is left to the walk.
 import { posix } from "node:path";
 import type { ParameterExpansionPart, Word as WordNode, WordPart } from "unbash";
-import { pathOf, physicalOf } from "../context.ts";
+import { physicalOf, textualPathOf } from "../context.ts";
 import { parseOnce, reportUnparsed } from "../scripts.ts";
 import { hasOption } from "../state.ts";
 import { ANY_TEXT, ANY_WORDS, isKnown } from "../text.ts";
@@ -77,7 +77,7 @@ function modified(item: string, modifier: RegExpExecArray, { state, frame }: Exp
   if (letter === "e") return /\.([^./]*)$/.exec(item)?.[1] ?? "";
   if (letter === "l" || letter === "u") return letter === "l" ? item.toLowerCase() : item.toUpperCase();
   if (!letter) return everywhere ? item.replaceAll(from, () => to) : item.replace(from, () => to);
-  const path = pathOf(item, state, frame.walk);
+  const path = textualPathOf(item, state, frame.walk);
   return letter === "a" ? path : physicalOf(path, frame.walk);
 }
 

@@ -6,7 +6,7 @@ import { parseOptions } from "../../shell/options.ts";
 import { textOf, wordOf } from "../../shell/text.ts";
 import type { Command } from "../../shell/types.ts";
 import { allStoreNames } from "../recognition.ts";
-import { type FileActivity, pathOf, type Removal } from "./programs.ts";
+import type { Disk, FileActivity, Removal } from "./programs.ts";
 import { changesNoFile } from "./readers.ts";
 
 function isRm({ words }: Exec): boolean {
@@ -33,7 +33,7 @@ function deletesFile({ test, minDepth, maxDepth }: Search, start: string, file: 
   return false;
 }
 
-export function findActivity(command: Command): FileActivity {
+export function findActivity(command: Command, { pathOf }: Disk): FileActivity {
   const { args } = command;
   const isComplete = changesNoFile(command);
   const search = readSearch(args.filter(({ value }) => !/^-[HL]$/.test(value ?? "")));
@@ -44,7 +44,7 @@ export function findActivity(command: Command): FileActivity {
   const removals = (mayDelete ? search.starts : []).flatMap((start): Removal | [] => {
     const word = args.find((each) => textOf(each) === start) ?? wordOf(start);
     const takes = (file: string): boolean => deletesFile(search, word.value ?? "any", file);
-    return samples.some(takes) ? { word, path: pathOf(word, command), takes } : [];
+    return samples.some(takes) ? { word, path: pathOf(word), takes } : [];
   });
   return { changes: [], removals, succeeds: false, isComplete };
 }

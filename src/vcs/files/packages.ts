@@ -1,6 +1,8 @@
 // Follows npm, pnpm, yarn and bun into the scripts of a package.json.
+
 import { quoteAll } from "../../api/text.ts";
 import type { Word } from "../../api/word.ts";
+import type { Machine } from "../../base/machine.ts";
 import { joinPath, parentOf } from "../../base/paths.ts";
 import type { Pass } from "../../engine/model.ts";
 import { parseOptions } from "../../shell/options.ts";
@@ -8,7 +10,7 @@ import { textOf } from "../../shell/text.ts";
 import type { Children, Command, Outcome, ScriptText } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
 import { kindAt } from "../changes.ts";
-import { pathOf } from "./programs.ts";
+import { operandPath } from "./programs.ts";
 import { readScript, runScriptFile } from "./scripts.ts";
 
 const MAX_MANIFEST_BYTES: number = 1024 * 1024;
@@ -56,7 +58,7 @@ interface Request {
   readonly directory: string | undefined;
 }
 
-function requestOf(command: Command): Request | undefined {
+function requestOf(command: Command, machine: Machine): Request | undefined {
   const { program } = command;
   const isNpm = program === "npm";
   // npm takes its options from anywhere before `--`. The others stop at the script's name.
@@ -69,7 +71,7 @@ function requestOf(command: Command): Request | undefined {
   if (first?.value === undefined || options.has("help", "global", "workspaces", "recursive", "filter"))
     return undefined;
   const place = options.value("workspace") ?? options.value("prefix");
-  const directory = place ? pathOf(place, command) : command.cwd;
+  const directory = place ? operandPath(place, command, machine) : command.cwd;
   const name = isRun ? first.value : (SHORT_NAMES.get(first.value) ?? first.value);
   const lifecycle = isRun ? undefined : LIFECYCLES.get(name);
   if (lifecycle) {
@@ -107,7 +109,7 @@ function manifestAround(start: string, world: World, pass: Pass): Manifest | und
 }
 
 function runPackageScripts(command: Command, world: World, children: Children, pass: Pass): Outcome | undefined {
-  const request = requestOf(command);
+  const request = requestOf(command, pass.machine);
   const manifest = request?.directory && manifestAround(request.directory, world, pass);
   if (!manifest || (request.main !== undefined && typeof manifest.scripts[request.main] !== "string")) return undefined;
   const { directory: cwd, scripts } = manifest;

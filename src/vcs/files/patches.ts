@@ -6,7 +6,7 @@ import { upstreamOf } from "../../shell/feeds.ts";
 import { literal, parseOptions } from "../../shell/options.ts";
 import type { Command } from "../../shell/types.ts";
 import { physicalPath } from "../discovery.ts";
-import { pathOf } from "./programs.ts";
+import { operandPath } from "./programs.ts";
 
 const PATCH_OPTIONS: string =
   "reverse|R directory|d= strip|p= output|o= input|i= fuzz|F= reject-file|r= dry-run backup|b";
@@ -40,7 +40,7 @@ export function unsavedSourcesOf(command: Command, operand?: Word): readonly Com
 }
 
 function directoryOf(command: Command, option: Word | undefined, machine: Machine): string | undefined {
-  const path = pathOf(option ?? literal("."), command);
+  const path = operandPath(option ?? literal("."), command, machine);
   return path && physicalPath(path, machine);
 }
 

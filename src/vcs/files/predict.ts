@@ -10,7 +10,15 @@ import type { World } from "../../shell/world.ts";
 import { type FileChange, kindAt, originOf, withChanges, withUnseenChanges } from "../changes.ts";
 import type { Location } from "../discovery.ts";
 import { findActivity } from "./find.ts";
-import { activityOf, type FileActivity, isSweeping, type Removal, redirectChanges } from "./programs.ts";
+import {
+  activityOf,
+  type Disk,
+  type FileActivity,
+  isSweeping,
+  operandPath,
+  type Removal,
+  redirectChanges,
+} from "./programs.ts";
 import { entrySpelling, realSpelling } from "./spelling.ts";
 import { deletionLosses } from "./stores.ts";
 import { tamperingChanges } from "./tampering.ts";
@@ -43,8 +51,11 @@ interface PhysicalActivity extends Required<FileActivity> {
 
 /** What the command and its redirects do to files, with links resolved. */
 export function fileActivityOf(command: Command, world: World, machine: Machine): PhysicalActivity {
-  const own =
-    command.program === "find" ? findActivity(command) : activityOf(command, (path) => entryKind(path, world, machine));
+  const disk: Disk = {
+    kindOf: (path) => entryKind(path, world, machine),
+    pathOf: (word) => operandPath(word, command, machine),
+  };
+  const own = command.program === "find" ? findActivity(command, disk) : activityOf(command, disk);
   const changes = [...redirectChanges(command), ...(own?.changes ?? [])].map((each) => physicalChange(each, machine));
   // Where the disk ignores case, `mv a A` moves a thing onto or into itself, and so leaves it in place.
   const unmoved = new Set(

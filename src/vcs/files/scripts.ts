@@ -8,7 +8,7 @@ import { literal } from "../../shell/options.ts";
 import type { Children, Command, Outcome, ScriptText } from "../../shell/types.ts";
 import type { World } from "../../shell/world.ts";
 import { contentOf } from "../changes.ts";
-import { pathOf } from "./programs.ts";
+import { operandPath } from "./programs.ts";
 import { realSpelling } from "./spelling.ts";
 
 const MAX_SCRIPT_BYTES: number = 64 * 1024;
@@ -52,7 +52,7 @@ export function runScriptFile(command: Command, world: World, children: Children
   const [name, ...args] = readsInput
     ? [inputOf(command), ...given.operands]
     : (given?.operands ?? [command.name, ...command.args]);
-  const path = name && pathOf(name, command);
+  const path = name && operandPath(name, command, pass.machine);
   const script = path ? readScript(path, world, pass) : undefined;
   if (!script) return undefined;
   const [interpreter = "", ...options] = interpreterOf(script.text);

@@ -3,7 +3,8 @@
 import type { Word } from "../../api/word.ts";
 import { MAX_NESTING } from "../../base/limits.ts";
 import type { Machine } from "../../base/machine.ts";
-import { isAbsolute, isWithin, resolvePath } from "../../base/paths.ts";
+import { openedPath } from "../../base/opened-path.ts";
+import { isWithin, resolvePath } from "../../base/paths.ts";
 import { ifKnown, UNKNOWN, Unknowable, type Unknown, unlessUnknowable } from "../../base/unknown.ts";
 import type { Reading } from "../../engine/model.ts";
 import { literal, type ParsedOptions, parseOptions } from "../../shell/options.ts";
@@ -53,12 +54,6 @@ export function variableOf(command: Command, name: string, machine: Machine): st
   return command.env.has(name) ? command.env.get(name) : machine.env[name];
 }
 
-function pathFrom(directory: string | undefined, path: string | Unknown | undefined): string | Unknown | undefined {
-  if (typeof path !== "string") return path;
-  if (directory !== undefined) return resolvePath(directory, path);
-  return isAbsolute(path) ? resolvePath(path) : UNKNOWN;
-}
-
 function settingsOf(command: Command, globals: ParsedOptions, machine: Machine): CommandSettings {
   let hasUnknownSource = false;
   const known = (text: string | Unknown | undefined): string | undefined => {
@@ -89,17 +84,17 @@ function settingsOf(command: Command, globals: ParsedOptions, machine: Machine):
 function placeOf(command: Command, globals: ParsedOptions, machine: Machine): GitPlace {
   let directory = command.cwd;
   for (const { value } of globals.values("C")) {
-    // Unlike the shell's `cd`, git follows links before it applies `..`.
-    const next = pathFrom(directory && physicalPath(directory, machine), value ?? UNKNOWN);
-    directory = typeof next === "string" ? next : undefined;
+    directory =
+      value === undefined ? undefined : openedPath(directory && physicalPath(directory, machine), value, machine);
   }
   const named = (option: string, variable: string): string | Unknown | undefined => {
     const word = globals.value(option);
-    return pathFrom(directory, word ? (word.value ?? UNKNOWN) : variableOf(command, variable, machine) || undefined);
+    const path = word ? (word.value ?? UNKNOWN) : variableOf(command, variable, machine) || undefined;
+    return typeof path === "string" ? (openedPath(directory, path, machine) ?? UNKNOWN) : path;
   };
   return {
     directory,
-    gitDir: named("git-dir", "GIT_DIR") ?? (globals.has("bare") ? pathFrom(directory, ".") : undefined),
+    gitDir: named("git-dir", "GIT_DIR") ?? (globals.has("bare") ? (directory ?? UNKNOWN) : undefined),
     workTree: named("work-tree", "GIT_WORK_TREE"),
     ...settingsOf(command, globals, machine),
   };

@@ -2,7 +2,7 @@
 import type { Word } from "../../api/word.ts";
 import { MAX_NESTING } from "../../base/limits.ts";
 import type { Environment, Machine } from "../../base/machine.ts";
-import { isAbsolute, resolvePath } from "../../base/paths.ts";
+import { openedPath } from "../../base/opened-path.ts";
 import type { Reading } from "../../engine/model.ts";
 import { literal, type ParsedOptions, parseOptions } from "../../shell/options.ts";
 import type { Command } from "../../shell/types.ts";
@@ -84,12 +84,6 @@ function earlyOptions(args: readonly Word[]): ParsedOptions {
   return parseOptions(early, { options: "repository|repo|R= cwd= config= config-file=" });
 }
 
-/** Undefined when it is not known. */
-function pathFrom(base: string | undefined, path: string | undefined): string | undefined {
-  if (path === undefined) return undefined;
-  return base !== undefined || isAbsolute(path) ? resolvePath(base ?? path, path) : undefined;
-}
-
 function resolveCommand(
   typed: string,
   given: readonly Word[],
@@ -129,6 +123,8 @@ function nameOf(typed: Word | undefined, { builtin, script }: Resolution, option
 
 export function readHgCommand(command: Input, world: World, machine: Machine): HgCommand {
   const env = environmentOf(command, machine);
+  const pathFrom = (base: string | undefined, path: string | undefined): string | undefined =>
+    path === undefined ? undefined : openedPath(base, path, machine);
   const early = earlyOptions(command.args);
   const directory = early.value("cwd");
   const cwd = directory ? pathFrom(command.cwd, directory.value) : command.cwd;

@@ -2,7 +2,7 @@
 import type { Word } from "../../api/word.ts";
 import { MAX_NESTING } from "../../base/limits.ts";
 import type { Machine } from "../../base/machine.ts";
-import { isAbsolute, resolvePath } from "../../base/paths.ts";
+import { openedPath } from "../../base/opened-path.ts";
 import { Unknowable } from "../../base/unknown.ts";
 import type { Reading } from "../../engine/model.ts";
 import { literal, type ParsedOptions, parseOptions } from "../../shell/options.ts";
@@ -61,11 +61,10 @@ function nextOperand(words: readonly Word[]): number {
   return isForDefault ? words.length : words.length - operands.length;
 }
 
-function withName(name: string | undefined, args: readonly Word[], { cwd }: Command): JjCommand {
+function withName(name: string | undefined, args: readonly Word[], { cwd }: Command, machine: Machine): JjCommand {
   const options = parseOptions(args, jjGrammar(name ?? "") ?? { options: GLOBAL_OPTIONS });
   const path = options.has("repository") ? options.value("repository")?.value : ".";
-  const base = cwd ?? (path !== undefined && isAbsolute(path) ? path : undefined);
-  const directory = base === undefined || path === undefined ? undefined : resolvePath(base, path);
+  const directory = path === undefined ? undefined : openedPath(cwd, path, machine);
   return { name: options.has("help") ? "help" : options.has("version") ? "version" : name, args, options, directory };
 }
 
@@ -85,16 +84,16 @@ export function readJjCommand(
     const at = nextOperand(words);
     const word = words[at];
     if (word && word.value === undefined) break;
-    if (!word && name) return withName("help", words, command);
+    if (!word && name) return withName("help", words, command, machine);
     const longer = usualName([name, word?.value].filter(Boolean).join(" "));
     const isKnown = jjGrammar(longer) !== undefined || isGroup(longer);
     const expansion = isKnown || name ? undefined : expansionOf(longer, command, world, machine, beforeProcess);
     words = words.toSpliced(word ? at : 0, word ? 1 : 0, ...(expansion ?? []));
     if (expansion) continue;
     name = longer;
-    if (!isGroup(name)) return withName(name, words, command);
+    if (!isGroup(name)) return withName(name, words, command, machine);
   }
-  return withName(undefined, words, command);
+  return withName(undefined, words, command, machine);
 }
 
 export function onlyReads({ name = "", options }: JjCommand): boolean {

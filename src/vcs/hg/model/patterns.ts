@@ -30,7 +30,7 @@ function kindOf(pattern: string): string {
 /** Where relative paths start. With `-R` from outside the repository, hg takes them from the current directory too. */
 export function pathOf(step: HgStep, text: string): string {
   const { machine } = step.pass;
-  const path = resolvePath(step.hg.cwd ?? step.facts.root, text);
+  const path = resolvePath(physicalPath(step.hg.cwd ?? step.facts.root, machine), text);
   const parent = parentOf(path);
   const isLink =
     parent !== undefined && machine.info(path)?.kind === "link" && physicalPath(path, machine) !== step.facts.root;
