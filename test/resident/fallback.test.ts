@@ -6,7 +6,7 @@ import { test } from "node:test";
 import manifest from "../../hooks/hooks.json" with { type: "json" };
 import { HARMFUL, makeRepository } from "../hosts/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { PROJECT } from "../support/tools.ts";
+import { needs, PROJECT, toolFolder } from "../support/tools.ts";
 import { claudePayload } from "./client.ts";
 
 const commands = new Set(Object.values(manifest.hooks).map(([group]) => group.hooks[0].command));
@@ -31,5 +31,6 @@ test("it stands back only for the process that set the variable", () => {
   }
 });
 
-const skip = sandbox.run("command -v pwsh").status !== 0 && "needs PowerShell, which is not installed";
-test("PowerShell always runs it", { skip }, () => assert.equal(printedBy("pwsh", `${process.pid}`), "deny"));
+test("PowerShell always runs it", needs("pwsh"), () => {
+  assert.equal(printedBy(`${toolFolder("pwsh")}/pwsh`, `${process.pid}`), "deny");
+});
