@@ -162,10 +162,12 @@ export function register(program: Command): void {
       ),
     );
   rescue
-    .command("list")
+    .command("list", { isDefault: true })
     .description("list this repository's copies, newest first")
     .option("--all", "those of every repository")
     .option("--json", "print an array")
+    // A mistyped subcommand arrives here, as an argument.
+    .showHelpAfterError("(The subcommands are list, show, restore and drop.)")
     .action(list);
   rescue.command("show").description("list what a copy holds").argument("<id>").action(show);
   rescue

@@ -99,3 +99,13 @@ test("a damaged copy restores nothing, hides no other, and can be dropped", () =
   assert.ok(stdout.includes(`${later}  cannot be opened: a later release`) && stdout.includes(`${whole}`));
   assert.equal(sandbox.cli(["rescue", "drop", `${later}`]).status, 0);
 });
+
+test("rescue alone lists the copies, and a mistyped subcommand is an error", () => {
+  const sandbox = new Sandbox();
+  sandbox.write("file", "content");
+  const id = save(sandbox, files(sandbox, "file"));
+  const { status, stdout } = sandbox.cli(["rescue"]);
+  assert.deepEqual([status, stdout.includes(`${id}`)], [0, true]);
+  const mistyped = sandbox.cli(["rescue", "restor"]);
+  assert.deepEqual([mistyped.status, mistyped.stderr.includes("show, restore and drop")], [2, true]);
+});
