@@ -41,14 +41,22 @@ function refuse(): never {
   throw new Error(CHANGED);
 }
 
+/** One of a subclass, or with methods of its own, is code. */
+function isPlainRegExp(value: unknown): value is RegExp {
+  return (
+    value instanceof RegExp && Object.getPrototypeOf(value) === RegExp.prototype && Reflect.ownKeys(value).length === 1
+  );
+}
+
 function copyOf(value: unknown, isPattern: boolean, code: OwnCode): unknown {
   if (shippedValues().has(value) || MADE_BY_TEAM.has(value as object)) return value;
-  if (value instanceof RegExp || (isPattern && typeof value === "string")) code.patterns.push(value);
+  const isRegExp = isPlainRegExp(value);
+  if (isRegExp || (isPattern && typeof value === "string")) code.patterns.push(value);
   if (typeof value === "function") {
     code.hasFunctions = true;
     return refuse;
   }
-  if (typeof value !== "object" || value === null || value instanceof RegExp) return value;
+  if (typeof value !== "object" || value === null || isRegExp) return value;
   if (Array.isArray(value)) return value.map((each) => copyOf(each, isPattern, code));
   if (Object.getPrototypeOf(value) !== Object.prototype) code.isOpaque = true;
   const entries = Object.entries(Object.getOwnPropertyDescriptors(value)).map(([key, { get, value: each }]) => {

@@ -86,7 +86,7 @@ test("a config can import packages, JSON and Node's modules, and knows where it 
   sandbox.write(
     userConfigPath(sandbox, "node_modules/team-rules/index.js"),
     `const { DEFAULT_PLUGINS } = require("@cad0p/pi-steering");
-     module.exports = { name: "team", rules: [...DEFAULT_PLUGINS, ${ruleAgainst("curl")}] };`,
+     with ({}) module.exports = { name: "team", rules: [...DEFAULT_PLUGINS, ${ruleAgainst("curl")}] };`,
   );
   assert.deepEqual(addedRules(sandbox), ["no-wget", "no-curl"]);
   assert.match((await findingsOn(sandbox, "wget x"))[0]?.reason ?? "", /Ask in vcs-steering/);

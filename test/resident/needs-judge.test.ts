@@ -70,6 +70,12 @@ const CONFIGS: { what: string; source: string; inPlace?: string[]; judged?: stri
     source: 'export default { disableDefaults: typeof process === "object" && process.env.CI === "1" };',
     judged: ["ls", "after ls"],
   },
+  {
+    what: "has a pattern of its own class",
+    source: `class Mine extends RegExp { exec() { return null; } } export default { rules: [{ ${RULE}, pattern: new Mine("x") }] };`,
+    judged: ["ls"],
+  },
+  { what: "adds to a built-in", source: "Array.prototype.last = () => 0; export default {};", judged: ["ls"] },
   { what: "has a getter", source: "export default { get rules() { return []; } };", judged: ["ls"] },
   {
     what: "has a tracker",

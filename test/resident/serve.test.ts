@@ -57,18 +57,28 @@ test("a changed config or trust record is in force at the next call, and a dead 
   await resident.close();
 });
 
-test("a new file that takes the place of a config's import is in force at the next call", async () => {
-  const sandbox = new Sandbox();
-  const folder = `${sandbox.home}/.config/vcs-steering`;
-  const resident = new Resident(sandbox);
-  const fired = async () => reasonIn(await resident.ask(claudePayload(sandbox.root, "curl x; wget x")));
-  sandbox.write(`${folder}/rules.js`, configAgainst("curl"));
-  writeUserConfig(sandbox, 'export { default } from "./rules";');
-  assert.match(await fired(), /no-curl/);
-  sandbox.write(`${folder}/rules.ts`, configAgainst("wget"));
-  assert.match(await fired(), /no-wget/);
-  await resident.close();
-});
+for (const [specifier, first, later] of [
+  ["./rules", "rules.js", "rules.ts"],
+  ["./rules.js", "rules.ts", "rules.js"],
+  ["./team.rules", "team.rules.js", "team.rules.ts"],
+  ["./rules", "rules/index.js", "rules/index.ts"],
+  ["./rules", "rules/index.ts", "rules.js"],
+]) {
+  test(`a new ${later} that takes the place of ${first} is in force at the next call`, async () => {
+    const sandbox = new Sandbox();
+    const folder = `${sandbox.home}/.config/vcs-steering`;
+    const resident = new Resident(sandbox);
+    const fired = async () => reasonIn(await resident.ask(claudePayload(sandbox.root, "curl x; wget x")));
+    sandbox.write(`${folder}/${first}`, configAgainst("curl"));
+    writeUserConfig(sandbox, `export { default } from "${specifier}";`);
+    const before = await fired();
+    sandbox.write(`${folder}/${later}`, configAgainst("wget"));
+    const after = await fired();
+    await resident.close();
+    assert.match(before, /no-curl/);
+    assert.match(after, /no-wget/);
+  });
+}
 
 test("a slow call stalls no other, and the spare judge is let go", async () => {
   const sandbox = withRule(STUCK);

@@ -1,5 +1,5 @@
 // Turns a config and all that it imports into one piece of code, and runs none of it.
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
@@ -20,6 +20,8 @@ import { PUBLIC_MODULES } from "../modules.ts";
 const OWN_PACKAGE: RegExp = /^(?:vcs-steering|(?:@cad0p\/)?pi-steering)(?:\/|$)/;
 const INSTALLATION: string = "installation";
 const ENTRY: string = "<entry>";
+/** As in any module, so that a write to what ships is an error and is not dropped in silence. */
+const STRICT: string = '"use strict";';
 
 export type Bundle = { readonly sources: readonly Source[] } & (
   | { readonly code: string; readonly sourceMap: string }
@@ -86,16 +88,23 @@ function recordSources(root: string, sources: Map<string, Source>): Plugin {
     const path = relativePath(root, link);
     if (real !== link) sources.set(path, { path, target: relativePath(root, real) });
   };
+  /** Were one of these files made, it would be taken in place of the one that was found. */
+  const recordPassedOver = (candidates: readonly string[]): void => {
+    for (const file of candidates) {
+      const path = relativePath(root, file);
+      if (!isPresent(file)) sources.set(path, { path, isAbsent: true });
+      else if (!statSync(file, { throwIfNoEntry: false })?.isDirectory()) return;
+    }
+  };
   return {
     name: "sources",
     setup(bundler): void {
       bundler.onResolve({ filter: /^(?:\.\.?\/|\/|[A-Za-z]:\/)/ }, ({ path, resolveDir }) => {
         const named = resolvePath(resolvePath(resolveDir), path);
         const stem = named.slice(0, named.length - extname(named).length);
-        for (const link of [named, `${named}.ts`, `${named}.js`, `${stem}.ts`]) recordLink(link);
-        // Were this file made, it would be taken in place of a script or a folder of the same name.
-        const preferred = relativePath(root, `${named}.ts`);
-        if (stem === named && !isPresent(`${named}.ts`)) sources.set(preferred, { path: preferred, isAbsent: true });
+        const candidates = [named, `${named}.ts`, `${named}.js`, `${stem}.ts`, `${named}/index.ts`];
+        for (const link of candidates) recordLink(link);
+        if (!named.includes("/node_modules/")) recordPassedOver(candidates);
         return undefined;
       });
       bundler.onLoad({ filter: /^/, namespace: "file" }, ({ path: file }) => {
@@ -128,7 +137,7 @@ export async function bundleConfig(file: ConfigFile): Promise<Bundle> {
   const found = new Map<string, Source>();
   const sources = (): Source[] => [...found.values()].sort((one, other) => (one.path < other.path ? -1 : 1));
   try {
-    const { outputFiles } = await build({
+    const { outputFiles, metafile } = await build({
       stdin: {
         contents: `import config from ${JSON.stringify(pathOf(file))}; $deliver(config);`,
         sourcefile: ENTRY,
@@ -144,8 +153,8 @@ export async function bundleConfig(file: ConfigFile): Promise<Bundle> {
       supported: { "dynamic-import": false },
       // The project's tsconfig.json would be an input that nobody watches.
       tsconfigRaw: {},
-      // As in any module, so that a write to what ships is an error and is not dropped in silence.
-      banner: { js: '"use strict";' },
+      banner: { js: STRICT },
+      metafile: true,
       minifyWhitespace: true,
       legalComments: "none",
       sourcemap: "external",
@@ -154,7 +163,10 @@ export async function bundleConfig(file: ConfigFile): Promise<Bundle> {
       plugins: [linkToInstallation(), recordSources(file.root, found)],
     });
     const output = (extension: string): string => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? "";
-    return { sources: sources(), code: output(".js"), sourceMap: output(".map") };
+    // CommonJS is not written for strict mode.
+    const hasScripts = Object.values(metafile.inputs).some(({ format }) => format === "cjs");
+    const code = hasScripts ? output(".js").replace(STRICT, "") : output(".js");
+    return { sources: sources(), code, sourceMap: output(".map") };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     const problems = errors?.map((message) => describe(message, file)) ?? [`${pathOf(file)}: ${messageOf(error)}`];

@@ -1,5 +1,5 @@
 // Whether loading a config only builds values. If so it does the same every time, and it has been seen to finish.
-import { createContext, runInContext } from "node:vm";
+import { type Context, createContext, runInContext } from "node:vm";
 import { transform } from "esbuild";
 import { importOwn } from "../evaluate.ts";
 
@@ -15,6 +15,15 @@ async function withPromisesShown(code: string): Promise<string> {
   return (await transform(code, { supported })).code;
 }
 
+/** All that those globals and their prototypes hold. A config that adds to them would do so in its host too. */
+function builtInsOf(context: Context): unknown[] {
+  const globals: unknown[] = runInContext(`[${[...HARMLESS]}]`, context);
+  const holders = globals.flatMap((each) => [Object(each), Object(Object(each).prototype)]);
+  return holders.flatMap((holder) =>
+    Reflect.ownKeys(holder).flatMap((key) => Object.values(Object.getOwnPropertyDescriptor(holder, key) ?? {})),
+  );
+}
+
 export async function isInert(code: string): Promise<boolean> {
   let isTouched = false;
   function touch(): never {
@@ -26,9 +35,11 @@ export async function isInert(code: string): Promise<boolean> {
     Object.defineProperties({}, Object.fromEntries(globals.map((name) => [name, { get: touch }]))),
   );
   try {
+    const builtIns = builtInsOf(context);
     const body = await withPromisesShown(code);
     runInContext(`(function ($import, $deliver, require) {${body}\n})`, context)(importOwn, () => undefined, touch);
-    return !isTouched;
+    const after = builtInsOf(context);
+    return !isTouched && after.length === builtIns.length && after.every((each, at) => Object.is(each, builtIns[at]));
   } catch {
     return false;
   }
