@@ -5,6 +5,7 @@ import { messageOf } from "../base/limits.ts";
 import { LockBusy } from "../base/lock.ts";
 import type { Machine } from "../base/machine.ts";
 import { getOrAdd } from "../base/memoized.ts";
+import { once } from "../base/once.ts";
 import { isWithin, parentOf } from "../base/paths.ts";
 import { ignoringFailure } from "../state/layout.ts";
 import { isFirstTelling } from "../state/told.ts";
@@ -162,20 +163,28 @@ export class Recorder {
     this.attempt(startedIn, () => this.calls.save(call));
   }
 
-  /** After a call. With `mayDefer`, where a glance shows that nothing was lost, the checkpoint waits for `settle`. */
-  finish(use: string, ending: Ending, mayDefer: boolean): void {
+  /**
+   * After a call. With `mayDefer`, where a glance shows that nothing was lost, the checkpoint waits for `settle`.
+   * Otherwise it returns the last step, which fills `news`. Until that is taken, the next event would tell the same.
+   */
+  finish(use: string, ending: Ending, mayDefer: boolean): (() => void) | undefined {
     const open = ignoringFailure(() => this.calls.find(keyOfCall(this.agent, use)));
-    if (!open) return;
+    if (!open) return undefined;
     const ended = Date.now();
     const started = Math.max(open.started, ended - (ending.durationMs ?? Infinity) - HOOK_DELAY_MS);
     const call: OpenCall = { ...open, started, ended, proposed: started > open.started ? open.started : undefined };
     ignoringFailure(() => this.calls.noteFinished({ ...call, ended }));
     const watched = this.watchedBy(call);
-    const look = (): void => this.lookAfter(call, watched, ending);
     const isQuiet = (root: string): boolean =>
       !this.isSuspect(root, mayHaveLostWork) && (this.latest(root)?.lastNews ?? 0) <= call.toldUntil;
-    if (mayDefer && watched.every(isQuiet)) this.deferred = look;
-    else look();
+    const look = once(() => this.lookAfter(call, watched));
+    const conclude = (): void => this.conclude(call, watched, look(), ending);
+    if (mayDefer && watched.every(isQuiet)) {
+      this.deferred = conclude;
+      return undefined;
+    }
+    look();
+    return conclude;
   }
 
   settle(): void {
@@ -184,7 +193,7 @@ export class Recorder {
     look?.();
   }
 
-  private lookAfter(call: OpenCall, watched: readonly string[], ending: Ending): void {
+  private lookAfter(call: OpenCall, watched: readonly string[]): Checkpoint[] {
     const roots = new Set([...watched, ...(call.files ? [] : this.rootsOf(call.places))]);
     const checkpoints: Checkpoint[] = [];
     for (const root of roots) {
@@ -192,6 +201,15 @@ export class Recorder {
       if (checkpoint) checkpoints.push(checkpoint);
       for (const nested of checkpoint?.nested ?? []) if (!this.latest(nested)) roots.add(nested);
     }
+    return checkpoints;
+  }
+
+  private conclude(
+    call: OpenCall,
+    watched: readonly string[],
+    checkpoints: readonly Checkpoint[],
+    ending: Ending,
+  ): void {
     this.tell(call, checkpoints, ending.command);
     // What could not be recorded now is put down to the call at the agent's next event.
     if (watched.some((root) => !this.taken.get(root) && this.latest(root))) return;

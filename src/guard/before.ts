@@ -81,13 +81,13 @@ export async function before(use: ToolUse, canAsk: boolean, machine: Machine, op
   const [first] = loaded;
   if (!first) return { ...answerFor([], [], canAsk), needsNoLook: true };
   const keeping = keepingFor(use.conversation, first.call.cwd, first.inspection.policy, machine, options);
-  keeping.recorder?.catchUp();
-
   const mark = runningMarkOf(use, options);
   const running = overlapping(mark, use.id !== undefined, machine);
   const judging = { machine, events: eventsOf(use.conversation, env), running, owners: keeping.owners };
   const examined: Examined[] = [];
   for (const { call, inspection } of loaded) examined.push(await examineUnder(inspection, call, judging));
+  // After the rules, or the news would die with a judge that one of them had stuck.
+  keeping.recorder?.catchUp();
   const { guarded, isRecorded } = prepare(use, examined, keeping, canAsk);
 
   const notices = new Set([

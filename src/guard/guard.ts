@@ -59,12 +59,14 @@ export function createGuard(options: GuardOptions): Guard {
     const { policy } = inspectPolicy(first.cwd, env);
     const { recorder, owners } = keepingFor(use.conversation, first.cwd, policy, machine, options);
     const command = first.tool === "bash" ? first.command : `${first.tool} ${first.path}`;
-    recorder?.finish(keyOfUse(use), { ...result, command }, options.livesOn ?? false);
+    const report = recorder?.finish(keyOfUse(use), { ...result, command }, options.livesOn ?? false);
     if (recorder) deferred.push(() => recorder.settle());
     const observing = { machine, events: eventsOf(use.conversation, env), owners };
     for (const call of use.calls) {
       logErrors(await runObservers(call, result, observing).catch((error: unknown) => [messageOf(error)]), use);
     }
+    // After the observers, or the news would die with a judge that one of them had stuck.
+    report?.();
     return inShellOf(use, withNews(NOTHING_TO_SAY, recorder?.news));
   }
 

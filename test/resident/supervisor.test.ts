@@ -66,6 +66,27 @@ for (const statement of [
   });
 }
 
+for (const moment of ["before", "after"]) {
+  test(`a loss is still reported when a config's function is stuck ${moment} a call`, async () => {
+    const sandbox = new Sandbox();
+    sandbox.sh("git init -q; echo mine >notes");
+    writeUserConfig(
+      sandbox,
+      `export default { rules: [{ name: "r", tool: "bash", pattern: /^deploy/, reason() { for (;;); } }],
+        observers: [{ name: "o", watch: { inputMatches: { command: /^make/ } }, onResult() { for (;;); } }] };`,
+    );
+    const guard = supervise(sandbox, 3000);
+    await guard.before(useOf(sandbox, "make clean"), CAN_ASK);
+    sandbox.sh("rm notes");
+    const stuck = await (moment === "after"
+      ? guard.after(useOf(sandbox, "make clean"), { exitCode: 0 })
+      : guard.before(useOf(sandbox, "deploy"), CAN_ASK));
+    assert.match(JSON.stringify(stuck), /stuck/);
+    assert.match((await guard.before(useOf(sandbox, "ls"), CAN_ASK)).message, /steering:lost-work.*notes/s);
+    await guard.close();
+  });
+}
+
 test("a judge that dies blocks its call", async () => {
   const sandbox = withRule('process.kill(process.pid, "SIGKILL")');
   const { decision, message } = await supervise(sandbox).before(useOf(sandbox, "deploy"), CAN_ASK);
