@@ -98,10 +98,10 @@ export interface Archive {
   /** The commits that `marks` reach, and that neither `earlier` marks nor any remote did. Newest first. */
   newCommits(marks: readonly Mark[], earlier: readonly Mark[], packs?: readonly string[]): readonly CommitSummary[];
   /**
-   * What a mark alone kept alive, now that it has moved or gone: nothing, if something visible still reaches it all.
+   * What each mark kept alive, now that it has moved or gone: nothing, if something visible still reaches it all.
    * For a stash or shelf it is all that it holds, whether or not it has gone.
    */
-  released(mark: Mark, packs: readonly string[]): Released;
+  released(marks: readonly Mark[], packs: readonly string[]): Released[];
 
   /**
    * Packs what the marks reach, less what earlier packs cover and what a remote has. A small repository is packed

@@ -26,7 +26,7 @@ function statesOf(recorder: Recorder, scope?: "tracked") {
 
 function releasedBy(recorder: Recorder, mark: Mark | undefined) {
   return recorder.use((archive) => {
-    const { commits, changes } = archive.released(mark ?? assert.fail(), recorder.packs);
+    const [{ commits, changes }] = archive.released([mark ?? assert.fail()], recorder.packs);
     return {
       subjects: commits.map(({ subject }) => subject),
       changes: changes.map(({ path, base, result }) => [
@@ -125,7 +125,7 @@ inEachSystem(
         recorder.system === "git" ? "undefined" : "a\n",
       );
       for (const mark of marks) {
-        const { commits, changes } = archive.released(mark, recorder.packs);
+        const [{ commits, changes }] = archive.released([mark], recorder.packs);
         const held = mark.kind === "parked" ? [`${recorder.root}/a`] : [];
         assert.deepEqual([commits, changes.map(({ path }) => path)], [[], held]);
       }
@@ -270,7 +270,7 @@ for (const [name, extra, git, hg] of [
       const { head } = recorder.checkpoint();
       recorder.use((archive) => {
         const mark = before.marks.find(({ target }) => target === before.head.commit) ?? assert.fail();
-        const { changes } = archive.released(mark, recorder.packs);
+        const [{ changes }] = archive.released([mark], recorder.packs);
         assert.deepEqual(
           changes.map(({ path }) => path),
           [`${recorder.root}/b`],

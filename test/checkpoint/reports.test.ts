@@ -73,6 +73,24 @@ test("among many deleted branches, one that was not merged is lost even once it 
   assert.match((await agent.runHidden(`${clear} feat; ${GIT_FORGET}`)).report, /:\n {2}branch feat: \w+ f\nUnless/);
 });
 
+test("deleting hundreds of squashed branches takes few processes, and only the one that was not merged is lost", async () => {
+  const sandbox = new Sandbox();
+  const commit = String.raw`printf 'commit refs/heads/%s\ncommitter D <d@example.com> 1700000000 +0000\ndata 2\n%s\n%bM 100644 inline %s\ndata 4\n%s\n'`;
+  asPerson(
+    sandbox,
+    String.raw`${GIT_BASE}; from="from $(git rev-parse HEAD)\n"; for n in $(seq 100 399); do
+      ${commit} old$n b "$from" f$n $n; [ $n = 377 ] || ${commit} trunk s "$([ $n != 100 ] || echo "$from")" f$n $n
+    done | git fast-import --quiet`,
+  );
+  const git = sandbox.sh("command -v git").trim();
+  sandbox.write(`${sandbox.top}/bin/git`, `#!/bin/sh\necho >>${sandbox.top}/runs\nexec ${git} "$@"\n`);
+  sandbox.sh(`chmod +x ${sandbox.top}/bin/git`);
+  sandbox.env.PATH = `${sandbox.top}/bin:${sandbox.env.PATH}`;
+  const { report } = await new Agent(sandbox).runHidden("git branch -qD $(git branch --list 'old*')");
+  assert.deepEqual(report.match(/branch old\d+/g), ["branch old377"]);
+  assert.ok(sandbox.sh(`cat ${sandbox.top}/runs`).length < 300);
+});
+
 test("a shelf whose base was rewritten is lost only if it is not unshelved", needs("hg"), async () => {
   const reportOf = async (ending: string) => {
     const sandbox = new Sandbox("hg");

@@ -26,8 +26,9 @@ import { recentlyWritten } from "./outside.ts";
 
 /** A file that was moved and then edited may be any of those that the call wrote, up to this many. */
 const MAX_WRITTEN_COMPARED: number = 20;
-/** Once a mark is known to be lost, no more than this many are examined. */
+/** So many marks are examined one by one. The rest are examined in groups, until one is known to be lost. */
 const MAX_MARKS_EXAMINED: number = 20;
+const MARKS_AT_ONCE: number = 100;
 
 /** A conflict is compared with no more than this many versions of its file. */
 const MAX_SIDES: number = 20;
@@ -125,24 +126,28 @@ class Look {
   }
 
   /** With `isSettled`, what it would take a question to clear counts as lost. */
-  examine(mark: MarkDifference, isSettled: boolean): MarkDifference {
-    const { before } = mark;
-    if (!before) return mark;
-    if (this.isStillReached(before)) return { ...mark, dropped: [], livesIn: [] };
-    const released = !isSettled && this.ask((archive) => archive.released(before, this.packs));
-    if (!released) return { ...mark, isLost: true };
-    const { commits, changes } = released;
+  examine(marks: readonly MarkDifference[], isSettled: boolean): MarkDifference[] {
+    const asked = isSettled
+      ? []
+      : marks.flatMap(({ before }) => (before && !this.isStillReached(before) ? before : []));
+    const answers = (asked.length > 0 && this.ask((archive) => archive.released(asked, this.packs))) || [];
+    const released = new Map(asked.map((mark, at) => [mark, answers[at]]));
     const pathOf = ({ path }: Change): string => relativePath(this.root, path);
-    const notInFiles = new Set(this.lostAmong(changes, () => [this.inFiles]));
+    const notInFiles = new Set(answers.flatMap(({ changes }) => this.lostAmong(changes, () => [this.inFiles])));
+    const doubtful = [...notInFiles].filter((change) => !change.isCommitted || !this.rewritten().has(pathOf(change)));
+    const lost = new Set(this.lostAmong(doubtful, this.holders));
     const changed = new Set(this.differences.files.map(({ path }) => path));
-    const livesIn = changes.filter((change) => !notInFiles.has(change) || changed.has(pathOf(change))).map(pathOf);
-    const doubtful = [...notInFiles].filter(
-      (change) => before.kind === "parked" || !this.rewritten().has(pathOf(change)),
-    );
-    // Whatever the files hold, history that went with its store is in no reflog.
-    const hasGoneWithStore = this.differences.store === "replaced" && commits.length > 0;
-    const isLost = hasGoneWithStore || this.lostAmong(doubtful, this.holders).length > 0;
-    return { ...mark, dropped: commits, livesIn, ...(isLost && { isLost }) };
+    return marks.map((mark) => {
+      if (!mark.before) return mark;
+      if (this.isStillReached(mark.before)) return { ...mark, dropped: [], livesIn: [] };
+      const { commits, changes } = released.get(mark.before) ?? {};
+      if (!commits || !changes) return { ...mark, isLost: true };
+      const livesIn = changes.filter((change) => !notInFiles.has(change) || changed.has(pathOf(change))).map(pathOf);
+      // Whatever the files hold, history that went with its store is in no reflog.
+      const hasGoneWithStore = this.differences.store === "replaced" && commits.length > 0;
+      const isLost = hasGoneWithStore || changes.some((change) => lost.has(change));
+      return { ...mark, dropped: commits, livesIn, ...(isLost && { isLost }) };
+    });
   }
 
   /** What can be told with no question about this one mark. */
@@ -201,12 +206,16 @@ export function withLosses(
   );
   const marked = <Item extends FileDifference | StagedDifference>(item: Item): Item =>
     lost.has(item) ? { ...item, isLost: true } : item;
-  let hasLostMark = false;
-  const marks = differences.marks.map((mark, position): MarkDifference => {
-    const examined = look.examine(mark, hasLostMark && position >= MAX_MARKS_EXAMINED);
-    hasLostMark ||= examined.isLost === true;
-    return examined;
-  });
+  const marks = differences.marks.slice(0, MAX_MARKS_EXAMINED).flatMap((mark) => look.examine([mark], false));
+  while (marks.length < differences.marks.length) {
+    const group = differences.marks.slice(marks.length, marks.length + MARKS_AT_ONCE);
+    marks.push(
+      ...look.examine(
+        group,
+        marks.some(({ isLost }) => isLost),
+      ),
+    );
+  }
   const files = differences.files
     .map(marked)
     .map((file): FileDifference => (look.rewritten().has(file.path) ? { ...file, isInCommit: true } : file));

@@ -151,7 +151,10 @@ class TreeUndo {
     const recorded = new Set(
       [...(maker?.files ?? []), ...(maker?.staged ?? [])].map(({ path }) => joinPath(root, path)),
     );
-    const unrecorded = archive.released(parked, this.packs).changes.filter(({ path }) => !recorded.has(path));
+    const unrecorded = archive
+      .released([parked], this.packs)
+      .flatMap(({ changes }) => changes)
+      .filter(({ path }) => !recorded.has(path));
     return lostAmong(unrecorded, [{ versionsFor: ({ path }) => [versionOnDisk(path, machine)] }]).length > 0;
   }
 

@@ -42,7 +42,7 @@ function absolute({ workspace }: Files, paths: readonly string[]): string[] {
 export function lostCommits(tip: string, view: Location, holders: readonly Holder[], pass: Pass): CommitsStake[] {
   const { root } = view;
   const store = new Store(view, pass.machine);
-  const { changes } = released(store, { kind: "tip", name: tip, target: tip, label: "" }, []);
+  const changes = released(store, [{ kind: "tip", name: tip, target: tip, label: "" }], [])[0]?.changes ?? [];
   const nameOf = ({ path }: Change): string => relativePath(root, path);
   const paths = lostAmong(
     changes.filter((change) => !isConflictData(nameOf(change))),

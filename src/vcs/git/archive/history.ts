@@ -3,10 +3,11 @@ import type { CommitSummary } from "../../../api/effects.ts";
 import type { CommitId } from "../../../work/types.ts";
 import type { Mark, Pack, Released } from "../../archive.ts";
 import { SMALL_STORE_BYTES, SMALL_STORE_OBJECTS } from "../../archiving.ts";
+import { CommitList, type Linked } from "../commit-list.ts";
 import { isObjectId } from "../disk/refs.ts";
+import { changesInStash, changesOver } from "./changes.ts";
 import { readRemoteTips, STASH } from "./marks.ts";
 import type { Store } from "./store.ts";
-import { changesBetween, changesInStash } from "./versions.ts";
 
 const DISK_BLOCK_KB: number = 4;
 
@@ -56,17 +57,54 @@ export function newCommits(
     .commits;
 }
 
-export function released(repository: Store, { kind, target }: Mark, packs: readonly string[]): Released {
-  const store = repository.holding([target], packs);
-  if (kind === "parked") return { commits: [], changes: changesInStash(store, target) };
-  const { commits, edges } = walk(store, [target], VISIBLE);
-  if (commits.length === 0) return { commits, changes: [] };
-  // After merges from a trunk, the work stands on the last commit that was merged.
-  const [base] = edges.length > 1 ? store.lines(["merge-base", "--independent", ...edges]) : edges;
-  return {
-    commits,
-    changes: changesBetween(store, base, target, { isCommitted: true, madeOn: base as CommitId | undefined }),
-  };
+type Hidden = CommitSummary & Linked;
+
+/** What the tips reach, and nothing visible does. */
+function hiddenBehind(store: Store, tips: readonly string[]): CommitList<Hidden> {
+  const args = ["rev-list", "--date-order", "--format=%H %P%x09%s", "--ignore-missing", "--stdin", "--not", ...VISIBLE];
+  const lines = tips.length === 0 ? [] : store.lines(args, tips).filter((line) => !line.startsWith("commit "));
+  return new CommitList(
+    lines.flatMap((line) => {
+      const tab = line.indexOf("\t");
+      const [id, ...parents] = line.slice(0, tab).split(" ").filter(isObjectId);
+      return id ? { id, parents, subject: line.slice(tab + 1) } : [];
+    }),
+  );
+}
+
+/** The visible commit that a run of hidden ones stands on. After merges from a trunk, it is the last that was merged. */
+function baseOf(store: Store, run: readonly Hidden[], hidden: CommitList<Hidden>): CommitId | undefined {
+  const edges = [...new Set(run.flatMap(({ parents }) => parents.filter((parent) => !hidden.has(parent))))];
+  return edges.length > 1 ? store.lines(["merge-base", "--independent", ...edges]).find(isObjectId) : edges[0];
+}
+
+/** Hundreds of branches take as many processes as one. */
+export function released(repository: Store, marks: readonly Mark[], packs: readonly string[]): Released[] {
+  const store = repository.holding(
+    marks.map(({ target }) => target),
+    packs,
+  );
+  const tips = peel(
+    store,
+    marks.flatMap(({ kind, target }) => (kind === "parked" ? [] : target)),
+  );
+  const hidden = hiddenBehind(store, [...tips.values()]);
+  const runs = [...tips].flatMap(([target, tip]) => {
+    const commits = isObjectId(tip) ? hidden.between([tip]) : [];
+    return commits.length > 0 ? { target, commits, to: tip, from: baseOf(store, commits, hidden) } : [];
+  });
+  const changes = changesOver(store, runs);
+  const byTarget = new Map(
+    runs.map(({ target, commits }, at): [string, Released] => [
+      target,
+      { commits: commits.map(({ id, subject }) => ({ id, subject })), changes: changes[at] ?? [] },
+    ]),
+  );
+  return marks.map(({ kind, target }) =>
+    kind === "parked"
+      ? { commits: [], changes: changesInStash(store, target) }
+      : (byTarget.get(target) ?? { commits: [], changes: [] }),
+  );
 }
 
 function isSmall(store: Store): boolean {
@@ -83,6 +121,7 @@ function isSmall(store: Store): boolean {
 
 /** For each of these ids that the store has: what it is, or what it is a tag of. */
 function peel(store: Store, ids: readonly string[]): Map<string, string> {
+  if (ids.length === 0) return new Map();
   const answers = store.lines(
     ["cat-file", "--batch-check=%(objectname)"],
     ids.map((id) => `${id}^{}`),

@@ -7,12 +7,13 @@ import type { Archive, Mark } from "../../archive.ts";
 import { countdown, diskNow, stampOf, withinLimits } from "../../archiving.ts";
 import type { Location } from "../../discovery.ts";
 import { workTreesOnDisk } from "../disk/layout.ts";
+import { differences } from "./changes.ts";
 import { newCommits, pack, released } from "./history.ts";
 import { listTree } from "./inventory.ts";
 import { REFTABLE, refMark, STASH } from "./marks.ts";
 import { createStore, keepsEveryCommit, moveHead, moveMark, revive, stage } from "./restore.ts";
 import { Store } from "./store.ts";
-import { committedVersions, differences, stagedVersions } from "./versions.ts";
+import { committedVersions, stagedVersions } from "./versions.ts";
 
 const SHARED_STATE: readonly string[] = ["refs", "packed-refs", `logs/${STASH}`, REFTABLE];
 const OWN_STATE: readonly string[] = ["HEAD", "index", REFTABLE];
@@ -85,7 +86,7 @@ export function openGitArchive(location: Location, machine: Machine, settings: S
       return commit as CommitId | undefined;
     },
     newCommits: (marks, earlier, packs = []) => newCommits(store, marks, earlier, packs),
-    released: (mark, packs) => released(store, mark, packs),
+    released: (marks, packs) => released(store, marks, packs),
     pack(marks, covered, limits) {
       const made = pack(store.with({}, countdown(limits.timeoutMs)), marks, covered);
       return made && withinLimits(made, limits);

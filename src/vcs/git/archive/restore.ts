@@ -7,11 +7,12 @@ import type { Archive, Head, Mark, Move } from "../../archive.ts";
 import { brokenHistory, diskNow } from "../../archiving.ts";
 import { parseConfig } from "../disk/config-file.ts";
 import { workTreesOnDisk } from "../disk/layout.ts";
+import { differences } from "./changes.ts";
 import { excluding, VISIBLE, walk } from "./history.ts";
 import { INTENT_TO_ADD } from "./inventory.ts";
 import { readRefMarks, readStashes, STASH, type StashDetail } from "./marks.ts";
 import { hashOf, type Store } from "./store.ts";
-import { differences, entryOf } from "./versions.ts";
+import { entryOf } from "./versions.ts";
 
 const REFLOG_MESSAGE: string = "vcs-steering: restore";
 

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { bytesOf, fieldsOf } from "../../../base/names.ts";
 import { once } from "../../../base/once.ts";
-import { type Change, type CommitId, NO_FILE, type Version } from "../../../work/types.ts";
+import type { Version } from "../../../work/types.ts";
 import type { CommittedVersion, Staged } from "../../archive.ts";
 import { readingInBatches } from "../../archiving.ts";
 import { filteredAmong } from "../disk/filtered.ts";
@@ -42,10 +42,11 @@ function readBlobs(store: Store, options: readonly string[], requests: readonly 
   });
 }
 
-function versionsOf(
+export function versionsOf(
   store: Store,
   entries: readonly Entry[],
   form: "stored" | "checked out",
+  keyOf: (entry: Entry) => string = ({ path }) => path,
 ): Map<string, CommittedVersion> {
   // A request is one line, with blanks before the path.
   const isConverted = ({ mode, path }: Entry): boolean =>
@@ -70,9 +71,9 @@ function versionsOf(
     ),
   ];
   return new Map(
-    readers.map(({ path, mode, read }) => [
-      path,
-      { isExecutable: mode === EXECUTABLE_MODE, isLink: mode === LINK_MODE, read },
+    readers.map(({ read, ...entry }) => [
+      keyOf(entry),
+      { isExecutable: entry.mode === EXECUTABLE_MODE, isLink: entry.mode === LINK_MODE, read },
     ]),
   );
 }
@@ -132,62 +133,4 @@ export function stagedVersions(
     entries,
     "stored",
   );
-}
-
-/** Each path that differs, as it is on both sides. Undefined stands for no files at all. */
-export function differences(
-  store: Store,
-  from: string | undefined,
-  to: string | undefined,
-): { before: Entry; after: Entry }[] {
-  if (from === to) return [];
-  const trees = [from, to].flatMap((side) => side ?? store.lines(["hash-object", "-t", "tree", "--stdin"], []));
-  const fields = fieldsOf(
-    store.run(["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", ...trees, "--"]),
-  );
-  return fields.flatMap((record, index) => {
-    if (index % 2 === 1) return [];
-    const path = fields[index + 1] ?? "";
-    const [oldMode = "", mode = "", oldId = "", id = ""] = record.slice(1).split(" ");
-    return { before: { path, mode: oldMode, id: oldId }, after: { path, mode, id } };
-  });
-}
-
-export function changesBetween(
-  store: Store,
-  from: string | undefined,
-  to: string,
-  origin: Pick<Change, "isCommitted" | "madeOn">,
-): Change[] {
-  const changed = differences(store, from, to).filter(
-    ({ before, after }) => isBlobMode(before.mode) || isBlobMode(after.mode),
-  );
-  const bases = versionsOf(
-    store,
-    changed.map(({ before }) => before),
-    "checked out",
-  );
-  const results = versionsOf(
-    store,
-    changed.map(({ after }) => after),
-    "checked out",
-  );
-  return changed.map(({ after: { path } }) => ({
-    path: `${store.location.root}/${path}`,
-    base: bases.get(path) ?? NO_FILE,
-    result: results.get(path) ?? NO_FILE,
-    ...origin,
-  }));
-}
-
-/** A stash is a commit of the working files, whose parents are its base, the index and any untracked files. */
-export function changesInStash(store: Store, stash: string): Change[] {
-  const [base, index, untracked] = store.lines(["rev-parse", `${stash}^@`]);
-  const origin = { isCommitted: false, madeOn: base as CommitId };
-  const unstaged = new Set(differences(store, index, stash).map(({ after }) => `${store.location.root}/${after.path}`));
-  return [
-    ...changesBetween(store, base, stash, origin),
-    ...(index ? changesBetween(store, base, index, origin).filter(({ path }) => unstaged.has(path)) : []),
-    ...(untracked ? changesBetween(store, undefined, untracked, origin) : []),
-  ];
 }

@@ -2,6 +2,7 @@
 
 import { UNKNOWN, unlessUnknowable } from "../../../base/unknown.ts";
 import type { CommitId } from "../../../work/types.ts";
+import { CommitList } from "../commit-list.ts";
 import { type LoggedCommit, readLog } from "../disk/objects.ts";
 import { isObjectId } from "../disk/refs.ts";
 import { MAX_PATHS } from "../disk/status.ts";
@@ -9,7 +10,6 @@ import { type Ancestry, ancestryOf } from "../model/history.ts";
 import { mergeHead } from "../model/progress.ts";
 import { HEADS, type Repo, STASH, TAGS } from "../model/repo.ts";
 import { isSymbolic, type Rev } from "../model/revs.ts";
-import { CommitList } from "./commit-list.ts";
 import { versionsIn } from "./versions.ts";
 
 /** How far back a search goes when nothing else bounds it. */
@@ -81,7 +81,7 @@ function revisions(tips: readonly CommitId[], excluded: readonly CommitId[]): st
 
 /** The newest commits of the repository. */
 interface Reading {
-  readonly list: CommitList;
+  readonly list: CommitList<LoggedCommit>;
   readonly bound: number;
   readonly began: number;
   readonly ended: number;
@@ -107,7 +107,10 @@ function isWorthExtending({ list, bound, began, ended }: Reading, { machine }: R
 }
 
 /** Counts a search. After the first few, it is answered from the shared reading, unless `answer` finds that too short. */
-function fromShared(repo: Repo, answer: (list: CommitList) => LoggedCommit[] | undefined): LoggedCommit[] | undefined {
+function fromShared(
+  repo: Repo,
+  answer: (list: CommitList<LoggedCommit>) => LoggedCommit[] | undefined,
+): LoggedCommit[] | undefined {
   const searches = repo.session.remember(
     `searches ${repo.layout.commonDir}`,
     (): { count: number; shared?: Reading } => ({ count: 0 }),
@@ -121,7 +124,11 @@ function fromShared(repo: Repo, answer: (list: CommitList) => LoggedCommit[] | u
 }
 
 /** The commits behind `tips` that are not visible and not behind `floors`. */
-export function hiddenCommits(repo: Repo, tips: readonly CommitId[], floors: Iterable<CommitId>): CommitList {
+export function hiddenCommits(
+  repo: Repo,
+  tips: readonly CommitId[],
+  floors: Iterable<CommitId>,
+): CommitList<LoggedCommit> {
   const excluded = [...visibleTips(repo), ...floors];
   const shared = fromShared(repo, (list) => {
     const found = list.between(tips, excluded.map(peelerOf(repo)));

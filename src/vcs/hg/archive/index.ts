@@ -62,7 +62,7 @@ export function openHgArchive({ root }: Location, machine: Machine, settings: Se
       return node as CommitId | undefined;
     },
     newCommits: (marks, earlier, packs = []) => newCommits(store, marks, earlier, packs),
-    released: (mark, packs) => released(store, mark, packs),
+    released: (marks, packs) => marks.map((mark) => released(store, mark, packs)),
     pack: (marks, covered, limits) => pack(within(limits.timeoutMs), marks, covered, limits),
 
     createStore: (_like, saved) => createStore(store, saved),

@@ -148,9 +148,14 @@ export function openJjArchive({ root, store }: Location, machine: Machine, setti
     timeOf: (target) => objects().timeOf(target),
     latestCommitBy: (timeMs) => history().latestCommitBy(timeMs),
     newCommits: (marks, earlier, packs) => history().newCommits(marks, earlier, packs),
-    released(mark, packs) {
-      const { commits, changes } = (mark.kind === "parked" ? real() : history()).released(mark, packs);
-      return { commits, changes: changes.filter(({ path }) => isFile(path.slice(root.length + 1))) };
+    released(marks, packs) {
+      const found = marks.some(({ kind }) => kind === "parked")
+        ? marks.flatMap((mark) => (mark.kind === "parked" ? real() : history()).released([mark], packs))
+        : history().released(marks, packs);
+      return found.map(({ commits, changes }) => ({
+        commits,
+        changes: changes.filter(({ path }) => isFile(path.slice(root.length + 1))),
+      }));
     },
     pack: (marks, covered, limits) => history().pack(marks, covered, limits),
 

@@ -1,13 +1,17 @@
-import type { CommitId } from "../../../work/types.ts";
-import type { LoggedCommit } from "../disk/objects.ts";
+import type { CommitId } from "../../work/types.ts";
+
+export interface Linked {
+  readonly id: CommitId;
+  readonly parents: readonly CommitId[];
+}
 
 /** Some commits, newest first, and how they are related. A call may ask one list thousands of questions. */
-export class CommitList {
+export class CommitList<Commit extends Linked> {
   private readonly positions: ReadonlyMap<CommitId, number>;
   /** By position. */
   private readonly parents: readonly (readonly number[])[];
 
-  constructor(readonly commits: readonly LoggedCommit[]) {
+  constructor(readonly commits: readonly Commit[]) {
     this.positions = new Map(commits.map(({ id }, position) => [id, position]));
     this.parents = commits.map(({ parents }) => this.positionsOf(parents));
   }
@@ -17,13 +21,10 @@ export class CommitList {
   }
 
   /** Those that the tips reach and the excluded ones do not, in the order of the list. */
-  between(tips: Iterable<CommitId>, excluded: Iterable<CommitId> = []): LoggedCommit[] {
+  between(tips: Iterable<CommitId>, excluded: Iterable<CommitId> = []): Commit[] {
     const seen = new Uint8Array(this.commits.length);
     this.visit(excluded, seen);
-    return Array.from(
-      Uint32Array.from(this.visit(tips, seen)).sort(),
-      (position) => this.commits[position] as LoggedCommit,
-    );
+    return Array.from(Uint32Array.from(this.visit(tips, seen)).sort(), (position) => this.commits[position] as Commit);
   }
 
   private positionsOf(ids: Iterable<CommitId>): number[] {
