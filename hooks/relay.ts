@@ -55,11 +55,11 @@ async function withHookStandingBack($: EngineInterface, id: string, next: () => 
 }
 
 /** The hooks beneath take as long as a verdict does, so they run meanwhile. */
-async function relay($: EngineInterface, ask: Ask, next: () => Promise<Result>): Promise<Result> {
+async function relay<E>($: EngineInterface, e: E, next: (e: E) => Promise<Result>, ask: Ask): Promise<Result> {
   hostId ??= findHostId($).catch(() => undefined);
   const id = await hostId;
-  if (id === undefined) return next();
-  const [response, beneath] = await Promise.all([ask(), withHookStandingBack($, id, next)]);
+  if (id === undefined) return next(e);
+  const [response, beneath] = await Promise.all([ask(), withHookStandingBack($, id, () => next(e))]);
   if (response.json?.systemMessage) $.ui.log(response.json.systemMessage);
   if (response.failure) $.ui.log(`vcs-steering: ${response.failure}`);
   return merged(response, beneath);
@@ -86,47 +86,15 @@ export function registerRelay(on: On): void {
     subagents.set(e.tool_use_id, e.agentId);
     return next(e).finally(() => subagents.delete(e.tool_use_id));
   });
-  on("classic.PreToolUse", { tool: TOOLS }, ($, e, next) =>
-    relay(
-      $,
-      () => askBefore($, e),
-      () => next(e),
-    ),
-  ).catch(() => ({ deny: cannotJudge("the time ran out.") }));
-  on("classic.PostToolUse", { tool_name: TOOLS }, ($, e, next) =>
-    relay(
-      $,
-      () => askAfter($, e),
-      () => next(e),
-    ),
-  );
-  on("classic.PostToolUseFailure", { tool_name: TOOLS }, ($, e, next) =>
-    relay(
-      $,
-      () => askAfter($, e),
-      () => next(e),
-    ),
-  );
+  on("classic.PreToolUse", { tool: TOOLS }, ($, e, next) => relay($, e, next, () => askBefore($, e))).catch(() => ({
+    deny: cannotJudge("the time ran out."),
+  }));
+  on("classic.PostToolUse", { tool_name: TOOLS }, ($, e, next) => relay($, e, next, () => askAfter($, e)));
+  on("classic.PostToolUseFailure", { tool_name: TOOLS }, ($, e, next) => relay($, e, next, () => askAfter($, e)));
   on("classic.UserPromptSubmit", ($, e, next) => {
     needingNoLook.clear();
-    return relay(
-      $,
-      () => askGuard($, e),
-      () => next(e),
-    );
+    return relay($, e, next, () => askGuard($, e));
   });
-  on("classic.SessionStart", ($, e, next) =>
-    relay(
-      $,
-      () => askGuard($, e),
-      () => next(e),
-    ),
-  );
-  on("classic.SubagentStart", ($, e, next) =>
-    relay(
-      $,
-      () => askGuard($, e),
-      () => next(e),
-    ),
-  );
+  on("classic.SessionStart", ($, e, next) => relay($, e, next, () => askGuard($, e)));
+  on("classic.SubagentStart", ($, e, next) => relay($, e, next, () => askGuard($, e)));
 }
