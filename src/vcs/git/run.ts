@@ -75,9 +75,14 @@ export function runGit(
   return startGit(machine, directory, [...settings, ...overrides, ...withoutDrivers(args)], { ...options, env });
 }
 
+/** Why a run failed, in one line. git often goes on to give advice, which makes no sense alone. */
+export function causeOf({ status, stderr }: RunResult): string {
+  const lines = stderr.trim().split("\n");
+  return lines.findLast((line) => /^(?:fatal|error): /.test(line)) ?? (lines.at(-1) || `exit status ${status}`);
+}
+
 /** The output of a run that had to succeed. */
-export function outputOf({ status, stdout, stderr }: RunResult): Buffer {
-  if (status === 0) return stdout;
-  const cause = stderr.trim().split("\n").at(-1) || `exit status ${status}`;
-  throw new Unknowable(`git could not read the repository (${cause})`);
+export function outputOf(result: RunResult): Buffer {
+  if (result.status === 0) return result.stdout;
+  throw new Unknowable(`git could not read the repository (${causeOf(result)})`);
 }

@@ -10,7 +10,7 @@ import { diskNow } from "../../archiving.ts";
 import type { Location } from "../../discovery.ts";
 import { type Layout, layoutOf } from "../disk/layout.ts";
 import { silencedFilters } from "../own-programs.ts";
-import { runGit } from "../run.ts";
+import { causeOf, runGit } from "../run.ts";
 import type { GitRunOptions } from "../start.ts";
 
 const PACK_HEADER_BYTES: number = 12;
@@ -84,9 +84,9 @@ export class Store {
   }
 
   run(args: readonly string[], input?: Input): Buffer {
-    const { status, stdout, stderr } = this.attempt(args, input);
-    if (status !== 0) throw new Error(`git ${args[0]} failed: ${stderr.trim().split("\n").at(-1)}`);
-    return stdout;
+    const result = this.attempt(args, input);
+    if (result.status !== 0) throw new Error(`git ${args[0]} failed: ${causeOf(result)}`);
+    return result.stdout;
   }
 
   lines(args: readonly string[], input?: Input): string[] {
