@@ -123,11 +123,11 @@ export interface Archive {
   /** Whether every commit that `from` reaches would still be visible after the move. */
   keepsEveryCommit(move: Move): boolean;
   /**
-   * Creates, moves or drops a mark, if it is still as `from` says. It touches no file of the working tree. Returns false
+   * Creates, moves or drops each mark, if it is still as `from` says. It touches no file of the working tree. Gives false
    * where its name cannot be had, or where it is checked out in another working tree. A tip is created only if
    * it can be visible with no name, and dropped only if that hides no commit of a system that keeps unnamed heads.
    */
-  moveMark(move: Move, packs: readonly string[]): boolean;
+  moveMarks(moves: readonly Move[], packs: readonly string[]): boolean[];
   /** The same ref under a new name that says `label`, for when its own is taken. */
   besideMark(mark: Mark, label: string): Mark;
   /**

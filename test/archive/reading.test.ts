@@ -188,7 +188,7 @@ inEachSystem(
     const refusal = /history of (branch main|head \w+) is neither .* Run `(git fetch|hg pull)`/;
     assert.throws(() => recorder.use((archive) => archive.revive(marks, recorder.packs)), refusal);
     assert.throws(
-      () => recorder.use((archive) => archive.moveMark({ from: undefined, to: marks[0] }, recorder.packs)),
+      () => recorder.use((archive) => archive.moveMarks([{ from: undefined, to: marks[0] }], recorder.packs)[0]),
       refusal,
     );
     assert.deepEqual(recorder.list().marks, []);
@@ -302,9 +302,9 @@ inEachSystem(
       ],
       madeOn: [head.commit],
     });
-    assert.ok(recorder.use((archive) => archive.moveMark({ from: undefined, to: parked }, recorder.packs)));
+    assert.ok(recorder.use((archive) => archive.moveMarks([{ from: undefined, to: parked }], recorder.packs)[0]));
     assert.equal(recorder.list().marks.at(-1)?.name, parked?.name);
-    assert.ok(recorder.use((archive) => archive.moveMark({ from: parked, to: undefined }, [])));
+    assert.ok(recorder.use((archive) => archive.moveMarks([{ from: parked, to: undefined }], [])[0]));
     assert.deepEqual(recorder.list().marks, marks.slice(0, -1));
   },
 );
@@ -325,8 +325,8 @@ inEachSystem(
     const newer = recorder.list().marks;
     for (const mark of saved) {
       recorder.use((archive) => {
-        assert.ok(!archive.moveMark({ from: undefined, to: mark }, recorder.packs));
-        assert.ok(archive.moveMark({ from: undefined, to: archive.besideMark(mark, "old") }, recorder.packs));
+        assert.ok(!archive.moveMarks([{ from: undefined, to: mark }], recorder.packs)[0]);
+        assert.ok(archive.moveMarks([{ from: undefined, to: archive.besideMark(mark, "old") }], recorder.packs)[0]);
       });
     }
     const targets = (marks: readonly Mark[]) => marks.map(({ target }) => target).sort();
@@ -346,7 +346,7 @@ inEachSystem(
       assert.deepEqual(archive.linkedTrees(), [recorder.box.path("side")]);
       assert.ok(archive.keepsEveryCommit({ from: side, to: undefined }));
       assert.ok(!archive.keepsEveryCommit({ from: main, to: { ...main, target: side.target } }));
-      assert.ok(!archive.moveMark({ from: side, to: { ...side, target: main.target } }, []));
+      assert.ok(!archive.moveMarks([{ from: side, to: { ...side, target: main.target } }], [])[0]);
     });
   },
 );
@@ -363,7 +363,7 @@ inEachSystem(
     recorder.sh(`git branch -qD spike; ${GC}; : > refs/heads/empty; echo ${"1".repeat(40)} > refs/heads/dangling`);
     assert.equal(recorder.pack(), 0);
     assert.deepEqual(releasedBy(recorder, marks[1]).subjects, ["b"]);
-    assert.ok(recorder.use((archive) => archive.moveMark({ from: undefined, to: marks[1] }, recorder.packs)));
+    assert.ok(recorder.use((archive) => archive.moveMarks([{ from: undefined, to: marks[1] }], recorder.packs)[0]));
     assert.equal(recorder.sh("git log --format=%s spike"), "b\na\n");
   },
 );
@@ -398,7 +398,7 @@ inEachSystem(
       hasContent: true,
     }));
     recorder.use((archive) => {
-      for (const to of marks) assert.ok(archive.moveMark({ from: undefined, to }, packs));
+      for (const to of marks) assert.ok(archive.moveMarks([{ from: undefined, to }], packs)[0]);
       const content = archive.stagedVersions(entries, packs).get("a")?.read();
       if (content) archive.stage([{ path: "a", staged: entries[0], content }]);
     });

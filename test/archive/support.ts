@@ -146,7 +146,7 @@ export class Recorder {
     for (const to of saved.marks) {
       const current = now.marks.find(({ kind, name }) => kind === to.kind && name === to.name);
       if (current?.target === to.target) continue;
-      const moved = this.use((archive) => archive.moveMark({ from: current, to }, this.packs));
+      const moved = this.use((archive) => archive.moveMarks([{ from: current, to }], this.packs)[0]);
       assert.ok(moved || to.target === saved.head.commit, to.label);
     }
     this.use((archive) => {

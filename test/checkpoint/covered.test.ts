@@ -1,29 +1,22 @@
 // A call whose files are all known needs no new checkpoint while the last one still covers them.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Agent, asPerson } from "../guard/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { GIT_BASE, snapshot } from "./support.ts";
+import { GIT_BASE, noteGitRuns, snapshot } from "./support.ts";
 
 /** The person has edited `a` and made `notes` and `empty`. `listsDuring` tells whether the guard ran `git status`. */
 async function scene() {
   const sandbox = new Sandbox();
   asPerson(sandbox, `${GIT_BASE}; echo mine >> a; echo notes > notes; touch empty`);
-  const listed = `${sandbox.top}/listed`;
-  const git = sandbox.sh("command -v git").trim();
-  sandbox.write(
-    `${sandbox.top}/bin/git`,
-    `#!/bin/sh\ncase " $* " in *" status "*) : >${listed}; esac\nexec ${git} "$@"\n`,
-  );
-  sandbox.sh(`chmod +x ${sandbox.top}/bin/git`);
-  sandbox.env.PATH = `${sandbox.top}/bin:${sandbox.env.PATH}`;
+  const runs = noteGitRuns(sandbox);
   const agent = new Agent(sandbox, "conversation", { livesOn: true });
   await agent.prompt();
   async function listsDuring(work: () => Promise<unknown>) {
-    rmSync(listed, { force: true });
+    runs();
     await work();
-    return existsSync(listed);
+    return runs().some((args) => args.split(" ").includes("status"));
   }
   return { sandbox, agent, listsDuring };
 }

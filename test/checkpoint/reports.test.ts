@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { Agent, asPerson } from "../guard/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { needs } from "../support/tools.ts";
-import { GIT_BASE, GIT_FORGET, HG_BASE } from "./support.ts";
+import { GIT_BASE, GIT_FORGET, HG_BASE, noteGitRuns } from "./support.ts";
 
 const DIVERGED =
   "git switch -qc feat; echo f > a; git commit -qam f; git switch -q main; echo m > a; git commit -qam m";
@@ -82,13 +82,10 @@ test("deleting hundreds of squashed branches takes few processes, and only the o
       ${commit} old$n b "$from" f$n $n; [ $n = 377 ] || ${commit} trunk s "$([ $n != 100 ] || echo "$from")" f$n $n
     done | git fast-import --quiet`,
   );
-  const git = sandbox.sh("command -v git").trim();
-  sandbox.write(`${sandbox.top}/bin/git`, `#!/bin/sh\necho >>${sandbox.top}/runs\nexec ${git} "$@"\n`);
-  sandbox.sh(`chmod +x ${sandbox.top}/bin/git`);
-  sandbox.env.PATH = `${sandbox.top}/bin:${sandbox.env.PATH}`;
+  const runs = noteGitRuns(sandbox);
   const { report } = await new Agent(sandbox).runHidden("git branch -qD $(git branch --list 'old*')");
   assert.deepEqual(report.match(/branch old\d+/g), ["branch old377"]);
-  assert.ok(sandbox.sh(`cat ${sandbox.top}/runs`).length < 300);
+  assert.ok(runs().length < 300);
 });
 
 test("a shelf whose base was rewritten is lost only if it is not unshelved", needs("hg"), async () => {

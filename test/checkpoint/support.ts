@@ -64,6 +64,16 @@ export const NOTHING = /^$/;
 export const GIT_BASE = "git init -q; echo a > a; echo b > b; git add .; git commit -qm base";
 export const GIT_FORGET = "git reflog expire --expire=now --all; git gc -q --prune=now";
 
+/** From now on each git process of the sandbox is noted. The result gives the arguments of those since it was last called. */
+export function noteGitRuns(sandbox: Sandbox) {
+  const { top } = sandbox;
+  const git = sandbox.sh("command -v git").trim();
+  sandbox.write(`${top}/bin/git`, `#!/bin/sh\necho "$*" >>${top}/runs\nexec ${git} "$@"\n`);
+  sandbox.sh(`chmod +x ${top}/bin/git; : >${top}/runs`);
+  sandbox.env.PATH = `${top}/bin:${sandbox.env.PATH}`;
+  return () => sandbox.sh(`cat ${top}/runs; : >${top}/runs`).split("\n").slice(0, -1);
+}
+
 export function gitState(sandbox: Sandbox) {
   const script =
     "git for-each-ref refs/heads refs/tags; git stash list --format='%H %gs'; git ls-files -s; git fsck --no-dangling";

@@ -7,7 +7,7 @@ import { stateOf as stateFolderOf } from "../state/support.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { byTier, FULL_ONLY, sample } from "../support/tiers.ts";
 import { needs } from "../support/tools.ts";
-import { GIT_BASE, GIT_FORGET, gitState, HG_BASE, hgState, snapshot } from "./support.ts";
+import { GIT_BASE, GIT_FORGET, gitState, HG_BASE, hgState, noteGitRuns, snapshot } from "./support.ts";
 
 function inGit(setup = "true", options = {}) {
   const sandbox = new Sandbox();
@@ -282,6 +282,44 @@ test("a script's loss in a nested repository, or in a worktree added since the p
   );
   cli(agent.sandbox, "undo");
   assert.equal(agent.sandbox.sh("cat inner/a ../tree/notes"), "a\nmine\nmine\n");
+});
+
+test("an undo of many branches takes few processes, and of many stashes one for each", async () => {
+  const agent = inGit(`seq -f 'create refs/heads/old/%g HEAD' 200 | git update-ref --stdin
+    for n in $(seq 30); do echo $n > a; git stash -qm $n; done`);
+  const { sandbox } = agent;
+  const before = gitState(sandbox);
+  await agent.runHidden(
+    "git branch -qD $(git branch --list 'old/*'); for n in $(seq 27 -2 1); do git stash drop -q stash@{$n}; done",
+  );
+  const runs = noteGitRuns(sandbox);
+  cli(sandbox, "undo");
+  assert.ok(runs().length < 100);
+  assert.deepEqual(gitState(sandbox), before);
+});
+
+test("a branch that cannot be made again does not keep back the others", async () => {
+  const agent = inGit("for name in free locked taken; do git branch $name; done; echo mine > notes");
+  const { sandbox } = agent;
+  await agent.runHidden("git branch -qD free locked taken; rm notes");
+  sandbox.sh("git branch taken/inner; touch .git/refs/heads/locked.lock");
+  const { status, stdout } = sandbox.cli(["undo"]);
+  assert.equal(status, 1);
+  assert.match(stdout, /Not restored: branch locked: .*heads\/locked\.lock': File exists/);
+  assert.match(
+    sandbox.sh("git branch --format='%(refname:short)'"),
+    /^free\nmain\nrescued-\w+\/taken\ntaken\/inner\n$/,
+  );
+});
+
+test("a stash that is listed twice in a row costs no other its place in an undo", async () => {
+  const agent = inGit(`for n in 1 2 3 4; do echo $n > a; git stash -qm $n; done
+    git stash store -qm 3 stash@{1}; git stash drop -q stash@{1}`);
+  const stashes = () => new Set(agent.sandbox.sh("git stash list --format=%H").split("\n"));
+  const before = stashes();
+  await agent.runHidden("git stash drop -q stash@{2}");
+  cli(agent.sandbox, "undo");
+  assert.deepEqual([...stashes()], [...before]);
 });
 
 test("a stash that took an excluded file outlives the undo of its call", async () => {

@@ -7,7 +7,7 @@ import type { CommitId } from "../../work/types.ts";
 import { Contents, type FileData } from "../contents.ts";
 import { keyOfMark, type SavedStaged } from "../format.ts";
 import { attempt, type Outcome, type Result } from "../restore/outcome.ts";
-import { createStore, markBeside, missingFiles } from "../restore/store.ts";
+import { createStore, markBeside, missingFiles, remakeMissing } from "../restore/store.ts";
 import { dataOnDisk, isSameData, type Writer } from "../restore/writer.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { type Surroundings, Tree, withMachine } from "../tree.ts";
@@ -51,8 +51,12 @@ export class TreeRestorer {
       const now = this.asking(({ archive }) => archive.list("tracked", Infinity));
       const current = new Map(now.marks.map((mark) => [keyOfMark(mark), mark]));
       const ordered = marks.toSorted((left, right) => Number(left.kind === "tip") - Number(right.kind === "tip"));
+      const notCheckedOut = marks.filter(({ name }) => name !== now.head.ref);
+      const remade = this.asking((tree) => remakeMissing(notCheckedOut, current, tree, this.packs));
       const outcomes = ordered.flatMap((mark) =>
-        attempt(mark.kind, mark.label, () => this.asking((tree) => this.restoreMark(mark, current, now, tree))),
+        attempt(mark.kind, mark.label, () =>
+          remade.has(mark) ? { status: "restored" } : this.asking((tree) => this.restoreMark(mark, current, now, tree)),
+        ),
       );
       if (isRemade) this.step((tree) => this.refill(tree, head, ownFiles));
       else this.step((tree) => this.returnHead(tree, now, outcomes));
@@ -134,7 +138,7 @@ export class TreeRestorer {
     const mayMove =
       !current ||
       (mark.kind === "ref" && archive.timeOf(current.target) <= this.restoring.time && archive.keepsEveryCommit(move));
-    if (!mayMove || !follow || !archive.moveMark(move, this.packs))
+    if (!mayMove || !follow || !archive.moveMarks([move], this.packs)[0])
       return markBeside(mark, this.restoring.label, marks, tree, this.packs);
     follow();
     if (isCheckedOut) archive.moveHead(now.head.commit, { ref: mark.name, commit: mark.target as CommitId });

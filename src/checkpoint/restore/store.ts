@@ -1,6 +1,7 @@
 // Puts back what a repository's store held: the store itself, its marks, and what was checked out.
 import { chmodSync } from "node:fs";
 import { joinPath } from "../../base/paths.ts";
+import { ignoringFailure } from "../../state/layout.ts";
 import type { Head, Mark } from "../../vcs/archive.ts";
 import type { Contents, FileData } from "../contents.ts";
 import { isLinkMode, native, statOf } from "../disk.ts";
@@ -36,6 +37,22 @@ export function tipAt(commit: string): Mark {
   return { kind: "tip", name: commit, target: commit, label: `commit ${commit.slice(0, 10)}` };
 }
 
+/**
+ * Makes again, in one step, the named marks that are gone, and gives those that it made. Any other is left to be tried by
+ * itself, which shows why it fails.
+ */
+export function remakeMissing(
+  marks: readonly Mark[],
+  current: ReadonlyMap<string, Mark>,
+  { archive }: Tree,
+  packs: readonly string[],
+): Set<Mark> {
+  const missing = marks.filter((mark) => mark.kind !== "tip" && !current.has(keyOfMark(mark)));
+  const moves = missing.map((to) => ({ from: undefined, to }));
+  const areMade = moves.length > 0 ? ignoringFailure(() => archive.moveMarks(moves, packs)) : undefined;
+  return new Set(missing.filter((_, at) => areMade?.[at]));
+}
+
 /** Keeps a mark's history under a new name that says `label`. Doing so again adds nothing. */
 export function markBeside(
   mark: Mark,
@@ -47,7 +64,7 @@ export function markBeside(
   const occupant = (each: string): Mark | undefined => current.get(keyOfMark(archive.besideMark(mark, each)));
   const chosen = firstUsable(label, (each) => (occupant(each)?.target ?? mark.target) === mark.target);
   const beside = archive.besideMark(mark, chosen);
-  if (!occupant(chosen) && !archive.moveMark({ from: undefined, to: beside }, packs)) {
+  if (!occupant(chosen) && !archive.moveMarks([{ from: undefined, to: beside }], packs)[0]) {
     throw new Error(`${beside.label} could not be made`);
   }
   // A tip had no name to lose.

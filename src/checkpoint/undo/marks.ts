@@ -3,7 +3,7 @@ import type { Head, Inventory, Mark } from "../../vcs/archive.ts";
 import type { CommitId } from "../../work/types.ts";
 import { keyOfMark, type MarkDifference } from "../format.ts";
 import { attempt, type Outcome, type Result } from "../restore/outcome.ts";
-import { markBeside, tipAt } from "../restore/store.ts";
+import { markBeside, remakeMissing, tipAt } from "../restore/store.ts";
 import type { Tree } from "../tree.ts";
 import type { Net } from "./net.ts";
 
@@ -32,6 +32,12 @@ class MarksUndo {
     this.current = new Map(undo.now.marks.map((mark) => [keyOfMark(mark), mark]));
   }
 
+  remakeMissing(tree: Tree): Set<Mark> {
+    const { net, packs, isDryRun } = this.undo;
+    const wanted = isDryRun ? [] : net.marks.flatMap(({ before }) => before ?? []);
+    return remakeMissing(wanted, this.current, tree, packs);
+  }
+
   putBack(wanted: Mark, { after: left, dropped }: MarkDifference, tree: Tree): Result | [] {
     const { archive } = tree;
     const { packs, id, isDryRun } = this.undo;
@@ -45,7 +51,7 @@ class MarksUndo {
     const strandsCommits = mayMove && current !== undefined && !archive.keepsEveryCommit(move);
     if (strandsCommits && !wasLost) return { status: "kept", detail: "undo removes no commit" };
     const aside = strandsCommits ? markBeside(current, `undone-${id}`, this.current, tree, packs).detail : undefined;
-    if (mayMove && archive.moveMark(move, packs)) {
+    if (mayMove && archive.moveMarks([move], packs)[0]) {
       return { status: "restored", detail: aside && `what it had become is now ${aside}` };
     }
     return wasLost ? markBeside(wanted, `rescued-${id}`, this.current, tree, packs) : MOVED_SINCE;
@@ -60,7 +66,7 @@ class MarksUndo {
     const move = { from: current, to: undefined };
     const isNeeded = made.kind === "parked" ? !this.undo.isSpare(made, tree) : !archive.keepsEveryCommit(move);
     if (isNeeded) return { status: "kept", detail: "it holds work that is nowhere else" };
-    return isDryRun || archive.moveMark(move, packs)
+    return isDryRun || archive.moveMarks([move], packs)[0]
       ? { status: "removed" }
       : { status: "kept", detail: "it is in use" };
   }
@@ -102,8 +108,11 @@ export function undoMarks(undo: StoreUndo): Outcome[] {
   const marks = new MarksUndo(undo);
   const each = (mark: Mark | undefined, work: (mark: Mark, tree: Tree) => Result | []): readonly Outcome[] =>
     mark ? attempt(mark.kind, mark.label, () => undo.step((tree) => work(mark, tree))) : [];
+  const remade = undo.step((tree) => marks.remakeMissing(tree));
   const putBack = (difference: MarkDifference): readonly Outcome[] =>
-    each(difference.before, (mark, tree) => marks.putBack(mark, difference, tree));
+    each(difference.before, (mark, tree) =>
+      remade.has(mark) ? { status: "restored" } : marks.putBack(mark, difference, tree),
+    );
   const isTip = ({ before }: MarkDifference): boolean => before?.kind === "tip";
   return [
     ...undo.net.marks.filter((difference) => !isTip(difference)).flatMap(putBack),

@@ -11,7 +11,8 @@ import { differences } from "./changes.ts";
 import { newCommits, pack, released } from "./history.ts";
 import { listTree } from "./inventory.ts";
 import { REFTABLE, refMark, STASH } from "./marks.ts";
-import { createStore, keepsEveryCommit, moveHead, moveMark, revive, stage } from "./restore.ts";
+import { keepsEveryCommit, moveMarks } from "./moves.ts";
+import { createStore, moveHead, revive, stage } from "./restore.ts";
 import { Store } from "./store.ts";
 import { committedVersions, stagedVersions } from "./versions.ts";
 
@@ -95,7 +96,7 @@ export function openGitArchive(location: Location, machine: Machine, settings: S
     createStore: (like, saved) => createStore(store, like, saved),
     revive: (marks, packs) => revive(store, marks, packs),
     keepsEveryCommit: (move) => keepsEveryCommit(store, move),
-    moveMark: (move, packs) => moveMark(store, move, packs),
+    moveMarks: (moves, packs) => moveMarks(store, moves, packs),
     besideMark,
     moveHead: (from, to) => moveHead(store, from, to),
     stage: (entries) => stage(store, entries),

@@ -1,20 +1,19 @@
-// The only code that changes a git repository: it brings back history, refs, stashes and the index.
+// Brings back a git store, its history, HEAD and the index. Only this and moves.ts change a repository.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { writeAtomically } from "../../../base/files.ts";
 import { bytesOf } from "../../../base/names.ts";
 import { baseName, isWithin } from "../../../base/paths.ts";
-import type { Archive, Head, Mark, Move } from "../../archive.ts";
-import { brokenHistory, diskNow } from "../../archiving.ts";
+import type { Archive, Head, Mark } from "../../archive.ts";
+import { brokenHistory } from "../../archiving.ts";
 import { parseConfig } from "../disk/config-file.ts";
-import { workTreesOnDisk } from "../disk/layout.ts";
 import { differences } from "./changes.ts";
-import { excluding, VISIBLE, walk } from "./history.ts";
+import { excluding } from "./history.ts";
 import { INTENT_TO_ADD } from "./inventory.ts";
-import { readRefMarks, readStashes, STASH, type StashDetail } from "./marks.ts";
+import { readRefMarks } from "./marks.ts";
 import { hashOf, type Store } from "./store.ts";
 import { entryOf } from "./versions.ts";
 
-const REFLOG_MESSAGE: string = "vcs-steering: restore";
+export const REFLOG_MESSAGE: string = "vcs-steering: restore";
 
 export function createStore(store: Store, like: string | undefined, settings: ReadonlyMap<string, Buffer>): void {
   const { root, store: path } = store.location;
@@ -65,65 +64,6 @@ export function revive(store: Store, marks: readonly Mark[], packs: readonly str
   }
   const broken = marks.find(({ target }) => !overlay.isWhole([target], "--remotes"));
   throw brokenHistory(broken?.label ?? like, "git fetch");
-}
-
-export function keepsEveryCommit(store: Store, { from, to }: Move): boolean {
-  if (!from || from.target === to?.target) return true;
-  if (from.kind === "parked") return false;
-  const others = [`--exclude=${from.name}`, `--exclude=${STASH}`, "--glob=refs/*"];
-  return walk(store, [from.target, ...(to ? [excluding(to.target)] : [])], others).commits.length === 0;
-}
-
-function dropStash(store: Store, depth: number): void {
-  store.run(["reflog", "delete", "--updateref", "--rewrite", `${STASH}@{${depth}}`]);
-}
-
-function moveStash(store: Store, { from, to }: Move): boolean {
-  const stashes = readStashes(store);
-  const index = stashes.findIndex(({ name }) => name === (from ?? to)?.name);
-  if (index >= 0 && !to) {
-    if (stashes.length === 1) store.run(["update-ref", "-d", STASH]);
-    else dropStash(store, stashes.length - 1 - index);
-  } else if (index < 0 && to) {
-    // A reflog grows only at the top. The newer stashes are put there again before their old entries go.
-    const newer = stashes.slice((to.detail as StashDetail).height ?? stashes.length);
-    for (const { target, detail } of [to, ...newer]) {
-      store.run(["update-ref", "--create-reflog", "-m", (detail as StashDetail).message || "restored", STASH, target]);
-    }
-    for (const _ of newer) dropStash(store, newer.length + 1);
-  }
-  return true;
-}
-
-function isCheckedOutElsewhere(store: Store, name: string): boolean {
-  const { gitDir, commonDir } = store.layout();
-  return workTreesOnDisk(commonDir, diskNow(store.machine))
-    .filter((tree) => tree.gitDir !== gitDir && tree.workTree !== undefined && existsSync(tree.workTree))
-    .some((tree) =>
-      store
-        .with({ GIT_DIR: tree.gitDir })
-        .attempt(["symbolic-ref", "HEAD"])
-        .stdout.equals(bytesOf(`${name}\n`)),
-    );
-}
-
-export function moveMark(store: Store, move: Move, packs: readonly string[]): boolean {
-  const { from, to } = move;
-  const mark = to ?? from;
-  if (!mark) return true;
-  if (to && !store.isWhole([to.target], "--all")) revive(store, [to], packs);
-  if (mark.kind === "parked") return moveStash(store, move);
-  if (mark.kind === "tip") return !to || walk(store, [to.target], VISIBLE).commits.length === 0;
-  const refs = readRefMarks(store);
-  const current = refs.find(({ name }) => name === mark.name)?.target;
-  if (current === to?.target) return true;
-  // git cannot hold both `a` and `a/b`.
-  const clashes = refs.some(({ name }) => name.startsWith(`${mark.name}/`) || mark.name.startsWith(`${name}/`));
-  if (clashes || current !== from?.target || isCheckedOutElsewhere(store, mark.name)) return false;
-  const none = "0".repeat(mark.target.length);
-  const update = `update ${mark.name}\0${to?.target ?? none}\0${from?.target ?? none}\0`;
-  store.run(["update-ref", "-m", REFLOG_MESSAGE, "--no-deref", "--stdin", "-z"], bytesOf(update));
-  return true;
 }
 
 function updateIndex(store: Store, lines: readonly string[]): void {

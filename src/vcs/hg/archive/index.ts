@@ -68,7 +68,7 @@ export function openHgArchive({ root }: Location, machine: Machine, settings: Se
     createStore: (_like, saved) => createStore(store, saved),
     revive: (marks, packs) => revive(store, marks, packs),
     keepsEveryCommit: (move) => keepsEveryCommit(store, move),
-    moveMark: (move, packs) => moveMark(store, move, packs),
+    moveMarks: (moves, packs) => moves.map((move) => moveMark(store, move, packs)),
     besideMark,
     moveHead: (from, to) => moveHead(store, from, to),
     stage: (entries) => stage(store, entries),

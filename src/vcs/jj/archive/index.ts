@@ -165,14 +165,15 @@ export function openJjArchive({ root, store }: Location, machine: Machine, setti
       // A commit stays visible with no name on it.
       return from?.kind !== "parked" || from.target === to?.target;
     },
-    moveMark(move, packs) {
-      const { from, to } = move;
-      if ((to ?? from)?.kind === "parked") return real().moveMark(move, packs);
-      if (to) real().revive([to], packs);
-      const view = new Store(open().view(), machine);
-      const isVisible = to?.kind === "tip" && walk(view, [to.target], VISIBLE).commits.length === 0;
-      return isVisible || moveMark(open(), move);
-    },
+    moveMarks: (moves, packs) =>
+      moves.map((move) => {
+        const { from, to } = move;
+        if ((to ?? from)?.kind === "parked") return real().moveMarks([move], packs).every(Boolean);
+        if (to) real().revive([to], packs);
+        const view = new Store(open().view(), machine);
+        const isVisible = to?.kind === "tip" && walk(view, [to.target], VISIBLE).commits.length === 0;
+        return isVisible || moveMark(open(), move);
+      }),
     besideMark: ({ kind, name, target }: Mark, label) =>
       bookmarkMark(`${label}/${kind === "ref" ? shortName(name) : target.slice(0, 12)}`, target),
     moveHead: (_, to) => moveHead(open(), to),
