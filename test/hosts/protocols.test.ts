@@ -283,7 +283,8 @@ const SUBAGENTS: [HookHost, object][] = [
 ];
 for (const [host, fields] of SUBAGENTS) {
   test(`${host} tells a subagent apart, and does not count its task as a prompt`, async () => {
-    assert.deepEqual((await send(host, changed(host, fields))).use?.conversation, { id: "s", subagent: "child" });
+    const { use } = await send(host, changed(host, fields));
+    assert.deepEqual(use?.conversation, { id: "s", subagent: "child", unansweredSince: undefined });
     assert.deepEqual((await send(host, { cwd: "/repo", ...EVENTS[host][1], ...fields })).moments, ["start"]);
   });
 }
