@@ -18,6 +18,9 @@ const HAS_PROCESS_GROUPS: boolean = process.platform !== "win32";
 
 export type JudgeState = "starting" | "idle" | "judging" | "settling" | "ended";
 
+/** The judge had ended before the job reached it, so another may take the job. */
+export class NotDelivered extends Error {}
+
 /** Only a job's timer keeps the supervisor running. */
 function unreference(child: ChildProcess): void {
   child.unref();
@@ -80,7 +83,12 @@ export class JudgeProcess {
   /** For an idle judge. Rejects if it ends, or is late and is killed. */
   run(job: Job): Promise<Outcome> {
     return new Promise((resolve, reject) => {
-      this.child.send(job);
+      this.child.send(job, (error) => {
+        if (!error) return;
+        const cause = `its judge process failed (${error.message})`;
+        reject(new NotDelivered(cause));
+        this.kill(cause);
+      });
       this.job = { resolve, reject };
       this.jobCount++;
       this.printedBytes = 0;

@@ -4,7 +4,7 @@ import { answerToFailure } from "../guard/failure.ts";
 import type { Answer, Guard, GuardOptions } from "../guard/types.ts";
 import { logDecisions } from "../state/log.ts";
 import type { Job, Outcome } from "./judge.ts";
-import { JudgeProcess, type JudgeState } from "./judge-process.ts";
+import { JudgeProcess, type JudgeState, NotDelivered } from "./judge-process.ts";
 import { conversationOf, guardOver, type Request, withEvents } from "./requests.ts";
 
 const MAX_JUDGES: number = 8;
@@ -72,14 +72,20 @@ export function createSupervisor(options: GuardOptions): Supervisor {
     else if (waitMs < Infinity) timer = setTimeout(dispatch, waitMs);
   }
 
+  function enqueue(job: Job): Promise<Outcome> {
+    return new Promise((resolve) => {
+      queue.push({ job, resolve });
+      dispatch();
+    });
+  }
+
   async function answer(request: Request): Promise<Answer> {
     const { id, events } = conversationOf(request);
     try {
       const job = { request: withEvents(request, undefined), events: events?.all() };
-      const outcome = await new Promise<Outcome>((resolve) => {
-        queue.push({ job, resolve });
-        dispatch();
-      });
+      const outcome = await enqueue(job).catch((error: unknown) =>
+        error instanceof NotDelivered ? enqueue(job) : Promise.reject(error),
+      );
       for (const event of outcome.appended) events?.append(event);
       return outcome.answer;
     } catch (error) {

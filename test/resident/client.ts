@@ -1,11 +1,18 @@
 // Talks to a real `vcs-steering serve`, as a host would.
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import type { Sandbox } from "../support/sandbox.ts";
 import { LAUNCHER } from "../support/tools.ts";
+
+const children: ChildProcess[] = [];
+
+/** A resident that a failed test has left open would keep its file from ending. */
+export function killResidents() {
+  for (const child of children.splice(0)) child.kill("SIGKILL");
+}
 
 export class Resident {
   readonly child;
@@ -18,6 +25,7 @@ export class Resident {
       env: sandbox.env,
       stdio: ["pipe", "pipe", "ignore"],
     });
+    children.push(this.child);
     createInterface({ input: this.child.stdout }).on("line", (line) => {
       const { id, ...response } = JSON.parse(line);
       this.waiting.get(id)?.(response);

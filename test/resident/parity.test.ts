@@ -1,6 +1,6 @@
 // The labelled cases and the stories get the same answers through `serve` as through `hook`.
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { afterEach, test } from "node:test";
 import type { Answer } from "../../src/guard/types.ts";
 import { guardOver, type Request } from "../../src/resident/requests.ts";
 import { byState, readCases } from "../conformance/cases.ts";
@@ -13,7 +13,9 @@ import { describeStory } from "../conformance/stories/story.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { sample } from "../support/tiers.ts";
 import { needs } from "../support/tools.ts";
-import { claudePayload, Resident } from "./client.ts";
+import { claudePayload, killResidents, Resident } from "./client.ts";
+
+afterEach(killResidents);
 
 const toolsFor = (state: string) => (state.startsWith("hg-") ? (["hg"] as const) : []);
 

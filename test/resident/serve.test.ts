@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
-import { test } from "node:test";
+import { afterEach, test } from "node:test";
 import { residentStatus } from "../../src/resident/status.ts";
 import { configAgainst } from "../config/support.ts";
 import { copyPackage, HARMFUL, makeRepository, writeUserConfig } from "../hosts/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { claudePayload, isAlive, judgesOf, pidIn, Resident, reasonIn, until } from "./client.ts";
+import { claudePayload, isAlive, judgesOf, killResidents, pidIn, Resident, reasonIn, until } from "./client.ts";
 import { STUCK, withRule } from "./support.ts";
+
+afterEach(killResidents);
 
 test("it answers as the hook does, blocks on a bad line, and ends with its input", async () => {
   const sandbox = new Sandbox();
@@ -51,8 +53,9 @@ test("a changed config or trust record is in force at the next call, and a dead 
   assert.equal(await fired(), "");
   writeUserConfig(sandbox, configAgainst("curl"));
   assert.match(await fired(), /no-curl/);
-  process.kill(judgesOf(resident)[0].pid, "SIGKILL");
-  await until(() => resident.child.exitCode === null && judgesOf(resident).length === 0);
+  const [{ pid }] = judgesOf(resident);
+  process.kill(pid, "SIGKILL");
+  await until(() => sandbox.run(`kill -0 ${pid}`).status !== 0);
   assert.match(await fired(), /no-curl/);
   await resident.close();
 });

@@ -6,6 +6,7 @@ import { createSupervisor } from "../../src/resident/supervisor.ts";
 import { writeUserConfig } from "../hosts/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { sample } from "../support/tiers.ts";
+import { needs } from "../support/tools.ts";
 import { isAlive, pidIn, until } from "./client.ts";
 import { STUCK, withRule } from "./support.ts";
 
@@ -86,6 +87,20 @@ for (const moment of ["before", "after"]) {
     await guard.close();
   });
 }
+
+test("a judge that has died unnoticed between calls blocks none", needs("linux"), async () => {
+  const sandbox = withRule('require("node:fs").writeFileSync("judge", process.pid + "\\n")');
+  const guard = supervise(sandbox);
+  await guard.before(useOf(sandbox, "deploy"), CAN_ASK);
+  await guard.settle();
+  const pid = await pidIn(sandbox.path("judge"));
+  // This holds up the supervisor, which shares the test's process, until the judge's last thread has gone.
+  sandbox.sh(
+    `kill -9 ${pid}; until [ "$(grep -cE '^(State:.Z|Threads:.1$)' /proc/${pid}/status)" = 2 ]; do sleep 0.01; done`,
+  );
+  assert.equal((await guard.before(useOf(sandbox, "ls"), CAN_ASK)).decision, "allow");
+  await guard.close();
+});
 
 test("a judge that dies blocks its call", async () => {
   const sandbox = withRule('process.kill(process.pid, "SIGKILL")');
