@@ -127,11 +127,10 @@ class Look {
 
   /** With `isSettled`, what it would take a question to clear counts as lost. */
   examine(marks: readonly MarkDifference[], isSettled: boolean): MarkDifference[] {
-    const asked = isSettled
-      ? []
-      : marks.flatMap(({ before }) => (before && !this.isStillReached(before) ? before : []));
-    const answers = (asked.length > 0 && this.ask((archive) => archive.released(asked, this.packs))) || [];
-    const released = new Map(asked.map((mark, at) => [mark, answers[at]]));
+    const unreached = marks.flatMap(({ before }) => (before && !this.isStillReached(before) ? before : []));
+    const isWorthAsking = !isSettled && unreached.length > 0;
+    const answers = (isWorthAsking && this.ask((archive) => archive.released(unreached, this.packs))) || [];
+    const released = new Map(unreached.map((mark, at) => [mark, answers[at]]));
     const pathOf = ({ path }: Change): string => relativePath(this.root, path);
     const notInFiles = new Set(answers.flatMap(({ changes }) => this.lostAmong(changes, () => [this.inFiles])));
     const doubtful = [...notInFiles].filter((change) => !change.isCommitted || !this.rewritten().has(pathOf(change)));
@@ -139,7 +138,7 @@ class Look {
     const changed = new Set(this.differences.files.map(({ path }) => path));
     return marks.map((mark) => {
       if (!mark.before) return mark;
-      if (this.isStillReached(mark.before)) return { ...mark, dropped: [], livesIn: [] };
+      if (!released.has(mark.before)) return { ...mark, dropped: [], livesIn: [] };
       const { commits, changes } = released.get(mark.before) ?? {};
       if (!commits || !changes) return { ...mark, isLost: true };
       const livesIn = changes.filter((change) => !notInFiles.has(change) || changed.has(pathOf(change))).map(pathOf);

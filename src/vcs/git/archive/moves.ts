@@ -33,6 +33,7 @@ function removeStash(store: Store, { name }: Mark): void {
 
 /** A reflog grows only at the top. The newer stashes are put there again before their old entries go. */
 function insertStashes(store: Store, added: readonly Mark[]): void {
+  if (added.length === 0) return;
   const old = readStashes(store);
   const wanted = [...old];
   for (const mark of added) {
@@ -59,6 +60,7 @@ function checkedOutElsewhere(store: Store): Set<string> {
 
 /** In one transaction. Gives those that cannot be made. */
 function moveRefs(store: Store, moves: readonly Move[]): Move[] {
+  if (moves.length === 0) return [];
   const targets = new Map(readRefMarks(store).map(({ name, target }) => [name, target]));
   const folders = foldersAbove(targets.keys());
   const inUse = checkedOutElsewhere(store);
