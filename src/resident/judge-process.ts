@@ -3,8 +3,8 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { installationRoot } from "../base/installation.ts";
 import { DEADLINE_MS } from "../base/limits.ts";
+import { HAS_PROCESS_GROUPS, killGroup } from "../base/programs.ts";
 import type { GuardOptions } from "../guard/types.ts";
-import { ignoringFailure } from "../state/layout.ts";
 import type { Job, JudgeMessage, Outcome } from "./judge.ts";
 import { JUDGE_OPTIONS } from "./memory.ts";
 
@@ -14,7 +14,6 @@ const START_MS: number = 15_000;
 const GRACE_MS: number = 1000;
 /** Of what a config prints during one job. */
 const MAX_PRINTED_BYTES: number = 64 * 1024;
-const HAS_PROCESS_GROUPS: boolean = process.platform !== "win32";
 
 export type JudgeState = "starting" | "idle" | "judging" | "settling" | "ended";
 
@@ -105,9 +104,8 @@ export class JudgeProcess {
   /** Ends the judge and all that it has started. */
   private kill(cause: string): void {
     if (this.state === "ended") return;
-    const { pid } = this.child;
-    if (pid && HAS_PROCESS_GROUPS) ignoringFailure(() => process.kill(-pid, "SIGKILL"));
-    else this.child.kill();
+    killGroup(this.child.pid);
+    this.child.kill("SIGKILL");
     if (this.state === "starting") this.listener.failedToStart(new Error(cause));
     this.job?.reject(new Error(cause));
     this.end();

@@ -1,10 +1,11 @@
+import { IS_WINDOWS } from "../../base/programs.ts";
 import type { Moment } from "../hooks/exchange.ts";
 import { fieldsOf } from "../payload.ts";
 import { hookCommand, plainCommand } from "../setup/commands.ts";
 import { isOurPackage, settingsIn, userFolder } from "../setup/disk.ts";
 import { group, type HookFormat, hookWiring } from "../setup/hook-wiring.ts";
 import { enablingMarketplaces, hooksDisabledIn, localFolderOf } from "../setup/marketplace.ts";
-import { HOOK_SECONDS, IS_WINDOWS } from "../setup/programs.ts";
+import { HOOK_SECONDS } from "../setup/programs.ts";
 import { type SharedHook, sharedCommand } from "../setup/shared.ts";
 import type { Host, Place, Scope } from "../setup/types.ts";
 import { pluginFiles } from "./plugin-files.ts";

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { statSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { findProgram, IS_WINDOWS } from "../../base/programs.ts";
 import type { Diagnosis } from "../../config/diagnose.ts";
 import { ignoringFailure } from "../../state/layout.ts";
 import type { Moment } from "../hooks/exchange.ts";
@@ -8,7 +9,7 @@ import { fieldsOf, type Payload, unpacked } from "../payload.ts";
 import { hookCommand, plainCommand } from "../setup/commands.ts";
 import { foldersIn, readExactly, userFolder } from "../setup/disk.ts";
 import { group, type HookFormat, hookWiring } from "../setup/hook-wiring.ts";
-import { findProgram, HOOK_SECONDS, IS_WINDOWS, outputOf } from "../setup/programs.ts";
+import { HOOK_SECONDS, outputOf } from "../setup/programs.ts";
 import { type SharedHook, sharedPowerShellCommand, sharedShCommand } from "../setup/shared.ts";
 import type { Host, Place, Scope } from "../setup/types.ts";
 import { codex, tooOld } from "./protocol.ts";

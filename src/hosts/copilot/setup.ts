@@ -1,9 +1,10 @@
+import { IS_WINDOWS } from "../../base/programs.ts";
 import { fieldsOf } from "../payload.ts";
 import { hookCommand } from "../setup/commands.ts";
 import { foldersIn, isOurPackage, settingsIn, userFolder } from "../setup/disk.ts";
 import { type HookFormat, hookWiring } from "../setup/hook-wiring.ts";
 import { enablingMarketplaces, hooksDisabledIn, localFolderOf } from "../setup/marketplace.ts";
-import { HOOK_SECONDS, IS_WINDOWS } from "../setup/programs.ts";
+import { HOOK_SECONDS } from "../setup/programs.ts";
 import { type SharedHook, sharedPowerShellCommand, sharedShCommand } from "../setup/shared.ts";
 import type { Host, Place, Scope } from "../setup/types.ts";
 import { EVENTS, TOOLS } from "./protocol.ts";

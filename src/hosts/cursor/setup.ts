@@ -1,8 +1,9 @@
 import { homeFolder } from "../../base/folders.ts";
+import { IS_WINDOWS } from "../../base/programs.ts";
 import type { Moment } from "../hooks/exchange.ts";
 import { hookCommand, plainCommand } from "../setup/commands.ts";
 import { type HookFormat, hookWiring } from "../setup/hook-wiring.ts";
-import { HOOK_SECONDS, IS_WINDOWS } from "../setup/programs.ts";
+import { HOOK_SECONDS } from "../setup/programs.ts";
 import { type SharedHook, sharedCommand } from "../setup/shared.ts";
 import type { Host } from "../setup/types.ts";
 import { EVENTS, SHELL_EVENT } from "./protocol.ts";

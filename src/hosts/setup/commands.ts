@@ -1,8 +1,8 @@
 // The shell commands by which a host starts the hook.
 import { realpathSync } from "node:fs";
 import { installationRoot, launcherPath } from "../../base/installation.ts";
+import { findProgram, IS_WINDOWS } from "../../base/programs.ts";
 import type { Moment } from "../hooks/exchange.ts";
-import { findProgram, IS_WINDOWS } from "./programs.ts";
 
 export type Shell = "sh" | "powershell";
 export const NATIVE_SHELL: Shell = IS_WINDOWS ? "powershell" : "sh";

@@ -2,12 +2,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { type JSONPath, stripComments } from "jsonc-parser";
 import type { Environment } from "../../base/machine.ts";
+import { IS_WINDOWS } from "../../base/programs.ts";
 import { ignoringFailure } from "../../state/layout.ts";
 import { type Events, isToolMoment, type Moment } from "../hooks/exchange.ts";
 import { fieldsOf, type Payload, unpacked } from "../payload.ts";
 import { parseSettings, readExactly } from "./disk.ts";
 import { type Document, insert, nodeAt, remove, treeOf } from "./json-edit.ts";
-import { IS_WINDOWS, outputOf } from "./programs.ts";
+import { outputOf } from "./programs.ts";
 import type { Hookup, Wired, Wiring } from "./types.ts";
 
 export interface HookFormat {

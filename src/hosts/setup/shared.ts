@@ -4,11 +4,11 @@ import { stateFolder } from "../../base/folders.ts";
 import { launcherPath } from "../../base/installation.ts";
 import { LocalMachine } from "../../base/local-machine.ts";
 import type { Environment } from "../../base/machine.ts";
+import { IS_WINDOWS } from "../../base/programs.ts";
 import { allPrograms } from "../../vcs/recognition.ts";
 import type { Moment } from "../hooks/exchange.ts";
 import { applyAll, type Change } from "./changes.ts";
 import { nodePath } from "./commands.ts";
-import { IS_WINDOWS } from "./programs.ts";
 
 /** It has nothing in it that a shell or a host would expand. */
 const MISSING: string =

@@ -1,9 +1,9 @@
 // Where git's settings come from, in git's order and with their includes. What is not understood here, git is asked.
 
-import { delimiter } from "node:path";
 import type { Environment, Machine } from "../../../base/machine.ts";
 import { once } from "../../../base/once.ts";
 import { expandHome, isAbsolute, isWithin, parentOf, resolvePath } from "../../../base/paths.ts";
+import { findProgram, IS_WINDOWS } from "../../../base/programs.ts";
 import { UNKNOWN, Unknowable, type Unknown, unlessUnknowable } from "../../../base/unknown.ts";
 import { type GitRunOptions, startGit } from "../start.ts";
 import { matcherOf } from "../wildcards.ts";
@@ -62,14 +62,12 @@ export function userFolder(machine: Machine, env: Environment = machine.env): st
 /** Each build of git keeps its system file under its own prefix, except one in /usr. */
 function systemFiles(machine: Machine): string[] {
   const exists = (path: string): boolean => unlessUnknowable(() => machine.kind(path)) === "file";
-  const folders = (machine.env.PATH ?? machine.env.Path ?? "").split(delimiter).filter(isAbsolute);
-  const name = process.platform === "win32" ? "git.exe" : "git";
-  const program = folders.map((folder) => resolvePath(folder, name)).find(exists) ?? "/usr/bin/git";
+  const program = findProgram("git", machine.env, exists) ?? "/usr/bin/git";
   if (program === "/usr/bin/git" || program === "/bin/git") {
     const apple = process.platform === "darwin" ? APPLE_TOOLS.map((top) => `${top}/usr/share/git-core/gitconfig`) : [];
     return [...apple.filter(exists).slice(0, 1), "/etc/gitconfig"];
   }
-  const places = ["../../etc/gitconfig", ...(name === "git.exe" ? ["../../../etc/gitconfig"] : [])];
+  const places = ["../../etc/gitconfig", ...(IS_WINDOWS ? ["../../../etc/gitconfig"] : [])];
   const candidates = [machine.realPath(program) ?? program, program].flatMap((path) =>
     places.map((place) => resolvePath(path, place)),
   );

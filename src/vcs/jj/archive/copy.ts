@@ -1,5 +1,6 @@
 // A copy of a jj repository in scratch, in which commands can be tried. It borrows the commits, links to the newest
 // operations and has no files, so its cost does not grow with the history.
+
 import {
   closeSync,
   cpSync,
@@ -12,6 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import type { Machine } from "../../../base/machine.ts";
+import { IS_WINDOWS } from "../../../base/programs.ts";
 import { gitStoreOf, mainRootOf, operationHeads, repoFolderOf } from "../location.ts";
 import { makeGitFolder } from "./view.ts";
 
@@ -110,7 +112,7 @@ export class RepositoryCopy {
         if (this.linked.has(file)) continue;
         this.linked.add(file);
         // jj replaces a file by renaming another over it, so it never writes through the link.
-        (process.platform === "win32" ? cpSync : symlinkSync)(file, `${this.repo}/${folder}/${id}`);
+        (IS_WINDOWS ? cpSync : symlinkSync)(file, `${this.repo}/${folder}/${id}`);
       }
     }
   }
