@@ -4,7 +4,9 @@ import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import type { Environment, Machine, RunResult } from "../../../base/machine.ts";
 import { bytesOf } from "../../../base/names.ts";
 import { pause } from "../../../base/pause.ts";
+import { findProgram, IS_WINDOWS } from "../../../base/programs.ts";
 import { Unknowable } from "../../../base/unknown.ts";
+import { stampOf } from "../../archiving.ts";
 import { hgLaunch, runHg } from "../run.ts";
 
 const MAX_SERVERS: number = 3;
@@ -136,7 +138,9 @@ class CommandServer {
 function serverFor(machine: Machine, root: string, deadline: number): CommandServer | undefined {
   const launch = hgLaunch(machine, root);
   const env = { ...machine.env, ...launch.env };
-  const key = JSON.stringify([launch.args, env]);
+  const program = findProgram("hg", env);
+  // Mercurial loads its modules as it needs them, so a server that outlived an upgrade would mix two versions.
+  const key = JSON.stringify([launch.args, env, program && stampOf([machine.realPath(program) ?? program])]);
   const known = servers.get(key);
   if (known && known.questions < MAX_QUESTIONS && !known.hasEnded) {
     servers.delete(key);
@@ -146,10 +150,7 @@ function serverFor(machine: Machine, root: string, deadline: number): CommandSer
   known?.stop();
   if (servers.size >= MAX_SERVERS) [...servers.values()][0]?.stop();
   const folder = machine.scratch();
-  if (
-    process.platform === "win32" ||
-    spawnSync("mkfifo", ["input", "output"], { cwd: folder, stdio: "ignore" }).status !== 0
-  )
+  if (IS_WINDOWS || spawnSync("mkfifo", ["input", "output"], { cwd: folder, stdio: "ignore" }).status !== 0)
     return undefined;
   const server = new CommandServer(key, folder, launch.args, env);
   try {
