@@ -1,6 +1,6 @@
 // A failure never means fewer rules in force.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
@@ -8,6 +8,8 @@ import fc from "fast-check";
 import { compileConfig } from "../../src/config/compile.ts";
 import { findProjects } from "../../src/config/projects.ts";
 import { trustProject } from "../../src/config/trust.ts";
+import { isAlive, pidIn, until } from "../resident/client.ts";
+import { STUCK } from "../resident/support.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { byTier, FULL_ONLY } from "../support/tiers.ts";
 import { LAUNCHER } from "../support/tools.ts";
@@ -124,6 +126,23 @@ test("a config that hangs is stopped, and is not tried again at the next call", 
   sandbox.write(userConfigPath(sandbox), `${count} for (;;); export default {};`);
   assert.match(load(sandbox).notices.join(), /did not finish loading/);
   assert.deepEqual([addedRules(sandbox), readFileSync(sandbox.path("runs"), "utf8")], [["no-curl"], "x"]);
+});
+
+const STUCK_AS_IT_LOADS = `import { execSync } from "node:child_process"; ${STUCK};`;
+
+test("a program that a config waits for as it loads is ended with it", FULL_ONLY, async () => {
+  const sandbox = withConfig(STUCK_AS_IT_LOADS);
+  assert.match(load(sandbox).notices.join(), /did not finish loading/);
+  const stuck = await pidIn(`${dirname(userConfigPath(sandbox))}/stuck`);
+  await until(() => !isAlive(stuck));
+});
+
+test("it is also ended if the process that was compiling the config is killed", FULL_ONLY, async () => {
+  const sandbox = withConfig(STUCK_AS_IT_LOADS);
+  const list = spawn(process.execPath, [LAUNCHER, "list"], { cwd: sandbox.root, env: sandbox.env, stdio: "ignore" });
+  const stuck = await pidIn(`${dirname(userConfigPath(sandbox))}/stuck`);
+  list.kill("SIGKILL");
+  await until(() => !isAlive(stuck));
 });
 
 test("running out of time before the config starts is not blamed on it", () => {
