@@ -49,7 +49,7 @@ export function lostCommits(tip: string, view: Location, holders: readonly Holde
     holders,
   ).map(nameOf);
   if (paths.length === 0) return [];
-  const { commits } = walk(store, [tip, "--", ...paths.filter((path) => !path.includes("\n"))], VISIBLE_REFS);
+  const commits = walk(store, [tip, "--", ...paths.filter((path) => !path.includes("\n"))], VISIBLE_REFS);
   const described = commits.map(({ id, subject }) => ({ id, subject: subject || "(no description)" }));
   return [{ kind: "commits", root, tip: commits[0]?.id ?? tip, ref: undefined, commits: () => described }];
 }

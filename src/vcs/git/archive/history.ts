@@ -18,30 +18,28 @@ export function excluding(id: string): string {
   return `^${id}`;
 }
 
-/** The commits that `revisions` select and the `held` refs do not reach, newest first, and the parents just outside. */
-export function walk(
-  store: Store,
-  revisions: readonly string[],
-  held: readonly string[],
-): { commits: CommitSummary[]; edges: string[] } {
-  const args = [
-    "rev-list",
-    "--boundary",
-    "--date-order",
-    "--format=oneline",
-    "--ignore-missing",
-    "--stdin",
-    "--not",
-    ...held,
-  ];
-  const commits: CommitSummary[] = [];
-  const edges: string[] = [];
-  for (const line of store.lines(args, revisions)) {
-    const [id = ""] = line.split(" ", 1);
-    if (id.startsWith("-")) edges.push(id.slice(1));
-    else commits.push({ id, subject: line.slice(id.length + 1) });
-  }
-  return { commits, edges };
+type Commit = CommitSummary & Linked;
+
+/** The commits that `revisions` select and the `held` refs do not reach, newest first. */
+export function walk(store: Store, revisions: readonly string[], held: readonly string[]): Commit[] {
+  if (revisions.length === 0) return [];
+  const args = ["rev-list", "--date-order", "--format=%H %P%x09%s", "--ignore-missing", "--stdin", "--not", ...held];
+  return store.lines(args, revisions).flatMap((line) => {
+    const tab = line.indexOf("\t");
+    // Each commit also has a heading, which has no tab.
+    const [id, ...parents] = tab < 0 ? [] : line.slice(0, tab).split(" ").filter(isObjectId);
+    return id ? { id, parents, subject: line.slice(tab + 1) } : [];
+  });
+}
+
+function summaryOf({ id, subject }: Commit): CommitSummary {
+  return { id, subject };
+}
+
+/** The parents just outside a run of commits. */
+function edgesOf(run: readonly Commit[]): CommitId[] {
+  const inside = new Set(run.map(({ id }) => id));
+  return [...new Set(run.flatMap(({ parents }) => parents.filter((parent) => !inside.has(parent))))];
 }
 
 export function newCommits(
@@ -53,28 +51,13 @@ export function newCommits(
   const known = new Set(earlier.map(({ target }) => target));
   const tips = marks.filter(({ kind, target }) => kind !== "parked" && !known.has(target)).map(({ target }) => target);
   if (tips.length === 0) return [];
-  return walk(store.holding([...tips, ...known], packs), [...tips, ...Array.from(known, excluding)], ["--remotes"])
-    .commits;
-}
-
-type Hidden = CommitSummary & Linked;
-
-/** What the tips reach, and nothing visible does. */
-function hiddenBehind(store: Store, tips: readonly string[]): CommitList<Hidden> {
-  const args = ["rev-list", "--date-order", "--format=%H %P%x09%s", "--ignore-missing", "--stdin", "--not", ...VISIBLE];
-  const lines = tips.length === 0 ? [] : store.lines(args, tips).filter((line) => !line.startsWith("commit "));
-  return new CommitList(
-    lines.flatMap((line) => {
-      const tab = line.indexOf("\t");
-      const [id, ...parents] = line.slice(0, tab).split(" ").filter(isObjectId);
-      return id ? { id, parents, subject: line.slice(tab + 1) } : [];
-    }),
-  );
+  const revisions = [...tips, ...Array.from(known, excluding)];
+  return walk(store.holding([...tips, ...known], packs), revisions, ["--remotes"]).map(summaryOf);
 }
 
 /** The visible commit that a run of hidden ones stands on. After merges from a trunk, it is the last that was merged. */
-function baseOf(store: Store, run: readonly Hidden[], hidden: CommitList<Hidden>): CommitId | undefined {
-  const edges = [...new Set(run.flatMap(({ parents }) => parents.filter((parent) => !hidden.has(parent))))];
+function baseOf(store: Store, run: readonly Commit[]): CommitId | undefined {
+  const edges = edgesOf(run);
   return edges.length > 1 ? store.lines(["merge-base", "--independent", ...edges]).find(isObjectId) : edges[0];
 }
 
@@ -88,16 +71,16 @@ export function released(repository: Store, marks: readonly Mark[], packs: reado
     store,
     marks.flatMap(({ kind, target }) => (kind === "parked" ? [] : target)),
   );
-  const hidden = hiddenBehind(store, [...tips.values()]);
+  const hidden = new CommitList(walk(store, [...tips.values()], VISIBLE));
   const runs = [...tips].flatMap(([target, tip]) => {
     const commits = isObjectId(tip) ? hidden.between([tip]) : [];
-    return commits.length > 0 ? { target, commits, to: tip, from: baseOf(store, commits, hidden) } : [];
+    return commits.length > 0 ? { target, commits, to: tip, from: baseOf(store, commits) } : [];
   });
   const changes = changesOver(store, runs);
   const byTarget = new Map(
     runs.map(({ target, commits }, at): [string, Released] => [
       target,
-      { commits: commits.map(({ id, subject }) => ({ id, subject })), changes: changes[at] ?? [] },
+      { commits: commits.map(summaryOf), changes: changes[at] ?? [] },
     ]),
   );
   return marks.map(({ kind, target }) =>
@@ -141,7 +124,7 @@ export function pack(store: Store, marks: readonly Mark[], covers: readonly stri
   const peeled = peel(store, [...new Set([...targets, ...covers.filter(isObjectId), ...pushed])]);
   const exclusions = (ids: readonly string[]): string[] => ids.filter((id) => peeled.has(id)).map(excluding);
   const local = pushed.length + leanedOn.length > 0 ? walk(store, [...targets, ...exclusions(pushed)], []) : undefined;
-  const unpushed = new Set(local?.commits.map(({ id }) => id) ?? peeled.values());
+  const unpushed = new Set(local?.map(({ id }) => id) ?? peeled.values());
   // Where a remote has since lost what a pack leaned on, the earlier packs no longer add up, so this one starts over.
   const orphaned = leanedOn.filter((id) => unpushed.has(id) && !covered.has(id));
   const packed = orphaned.length > 0 ? [] : covers;
@@ -163,7 +146,7 @@ export function pack(store: Store, marks: readonly Mark[], covers: readonly stri
   ];
   const [name] = store.borrowing(like).lines(args, [...wanted, ...exclusions([...packed, ...pushed])]);
   const tagged = wanted.flatMap((id) => peeled.get(id) ?? []).filter((id) => !unpushed.has(id));
-  const edges = [...(local?.edges ?? []), ...tagged].map(excluding);
+  const edges = [...edgesOf(local ?? []), ...tagged].map(excluding);
   return {
     file: `${prefix}-${name}.pack`,
     covers: [...new Set([...wanted, ...orphaned, ...edges])].filter((entry) => !covered.has(entry)),

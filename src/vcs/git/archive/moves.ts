@@ -14,7 +14,7 @@ export function keepsEveryCommit(store: Store, { from, to }: Move): boolean {
   if (!from || from.target === to?.target) return true;
   if (from.kind === "parked") return false;
   const others = [`--exclude=${from.name}`, `--exclude=${STASH}`, "--glob=refs/*"];
-  return walk(store, [from.target, ...(to ? [excluding(to.target)] : [])], others).commits.length === 0;
+  return walk(store, [from.target, ...(to ? [excluding(to.target)] : [])], others).length === 0;
 }
 
 /** Drops `count` stashes, from `depth` downwards. */
@@ -98,7 +98,7 @@ export function moveMarks(store: Store, moves: readonly Move[], packs: readonly 
   );
   const refused = new Set([
     ...moveRefs(store, ofKind("ref")),
-    ...ofKind("tip").filter(({ to }) => to && walk(store, [to.target], VISIBLE).commits.length > 0),
+    ...ofKind("tip").filter(({ to }) => to && walk(store, [to.target], VISIBLE).length > 0),
   ]);
   return moves.map((move) => !refused.has(move));
 }

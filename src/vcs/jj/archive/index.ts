@@ -171,7 +171,7 @@ export function openJjArchive({ root, store }: Location, machine: Machine, setti
         if ((to ?? from)?.kind === "parked") return real().moveMarks([move], packs).every(Boolean);
         if (to) real().revive([to], packs);
         const view = new Store(open().view(), machine);
-        const isVisible = to?.kind === "tip" && walk(view, [to.target], VISIBLE).commits.length === 0;
+        const isVisible = to?.kind === "tip" && walk(view, [to.target], VISIBLE).length === 0;
         return isVisible || moveMark(open(), move);
       }),
     besideMark: ({ kind, name, target }: Mark, label) =>
