@@ -52,7 +52,7 @@ async function responseTo(line: string, { open }: Service, supervisor: Guard): P
     id = request.id ?? null;
     if (!isPayload(request.payload)) throw new Error("the request has no payload");
     exchange = open(request.payload);
-    const reply = await respond(exchange, () => ({ ...supervisor, before }));
+    const reply = await respond(exchange, () => ({ ...supervisor, before }), { env: process.env, livesOn: true });
     return { id, ...reply, needsNoLook };
   } catch (error) {
     logDecisions(process.env, [{ kind: "error", reason: messageOf(error), host: exchange.host }]);

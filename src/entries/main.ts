@@ -25,7 +25,8 @@ export async function answerHook(host: string, read: () => string = readInput): 
   let reply: Reply;
   try {
     exchange = open(parsePayload(read()));
-    reply = await respond(exchange, () => (guard ??= createContainedGuard({ host: exchange.host, env: process.env })));
+    const options = { host: exchange.host, env: process.env };
+    reply = await respond(exchange, () => (guard ??= createContainedGuard(options)), options);
   } catch (error) {
     logDecisions(process.env, [{ kind: "error", reason: messageOf(error), host: exchange.host }]);
     reply = respondToFailure(exchange, error);
@@ -46,7 +47,7 @@ export function warmUp(): Promise<void> {
   return answerSamples(WRITING_SAMPLES, async (host, input, env) => {
     const guard = createContainedGuard({ host, env });
     const exchange = protocolOf(host)?.(parsePayload(input));
-    if (exchange) printed(await respond(exchange, () => guard, env));
+    if (exchange) printed(await respond(exchange, () => guard, { env }));
     await guard.close();
   });
 }

@@ -18,8 +18,8 @@ function payloadOf(session_id: string, command: string, hook_event_name: string)
   return { ...shellPayload("gemini", "/repo", command), session_id, hook_event_name };
 }
 
-function send(sandbox: Sandbox, payload: Record<string, unknown>, guard = recordingGuard().guard) {
-  return respond(protocolOf("gemini")?.(payload) ?? assert.fail(), () => guard, sandbox.env);
+function send(sandbox: Sandbox, payload: Record<string, unknown>, guard = recordingGuard().guard, livesOn = false) {
+  return respond(protocolOf("gemini")?.(payload) ?? assert.fail(), () => guard, { env: sandbox.env, livesOn });
 }
 
 function begin(sandbox: Sandbox, session: string, command: string) {
@@ -78,6 +78,13 @@ test("in any order of parallel calls, each one that may write gets its look", as
     assert.equal(sandbox.run(`ls ~/${FOLDER}`).stdout, "");
   });
   await fc.assert(property, { seed: seedOr(5), numRuns: byTier({ quick: 10, full: 150 }) });
+});
+
+test("a call that a resident has let run gets its look from the hook", async () => {
+  const sandbox = new Sandbox();
+  await send(sandbox, payloadOf("id", "make", "BeforeTool"), recordingGuard().guard, true);
+  await send(sandbox, payloadOf("id", "ls", "BeforeTool"), recordingGuard({ needsNoLook: true }).guard, true);
+  assert.deepEqual([await end(sandbox, "id", "make"), await end(sandbox, "id", "ls")], [true, false]);
 });
 
 test("in doubt, the hook runs", async () => {

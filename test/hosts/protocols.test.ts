@@ -20,7 +20,7 @@ async function send(host: HookHost, payload: Record<string, unknown>, answer: Pa
   const { guard, seen } = recordingGuard(answer);
   const exchange = protocolOf(host)?.(payload);
   assert.ok(exchange);
-  const reply = await respond(exchange, () => guard, { ...env, ...more }).catch((error) =>
+  const reply = await respond(exchange, () => guard, { env: { ...env, ...more } }).catch((error) =>
     respondToFailure(exchange, error),
   );
   return { ...seen, ...reply, stdout: JSON.stringify(reply.json) ?? "", printed: printed(reply) };

@@ -1,7 +1,7 @@
 // The plugin's command hook, as each shell reads it.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import manifest from "../../hooks/hooks.json" with { type: "json" };
 import { HARMFUL, makeRepository } from "../hosts/fixtures.ts";
@@ -10,13 +10,13 @@ import { needs, PROJECT, toolFolder } from "../support/tools.ts";
 import { claudePayload } from "./client.ts";
 
 const commands = new Set(Object.values(manifest.hooks).map(([group]) => group.hooks[0].command));
-const [command] = commands;
 const sandbox = new Sandbox();
-const input = JSON.stringify(claudePayload(makeRepository(sandbox), HARMFUL));
+const repository = makeRepository(sandbox);
+const input = JSON.stringify(claudePayload(repository, HARMFUL));
 const root = sandbox.path("it's $HOME `here`");
 symlinkSync(PROJECT, root);
 
-function printedBy(shell: string, answeredFor: string) {
+function printedBy(shell: string, command: string, answeredFor: string) {
   const env = { ...sandbox.env, CLAUDE_PLUGIN_ROOT: root, VCS_STEERING_ANSWERED: answeredFor };
   const { status, stdout, stderr } = spawnSync(shell, ["-c", command], { env, input, encoding: "utf8" });
   assert.deepEqual([status, stderr], [0, ""]);
@@ -24,13 +24,38 @@ function printedBy(shell: string, answeredFor: string) {
 }
 
 test("it stands back only for the process that set the variable", () => {
-  assert.equal(commands.size, 1);
-  for (const shell of ["sh", "bash"]) {
-    const printed = ["", `${process.ppid}`, `${process.pid}`].map((value) => printedBy(shell, value));
-    assert.deepEqual(printed, ["deny", "deny", ""]);
+  // With no folder of marks, the script in front of the hook after a call always starts it.
+  const answers = (shell: string, command: string, value: string) => {
+    rmSync(`${sandbox.home}/.local/state`, { recursive: true, force: true });
+    return printedBy(shell, command, value);
+  };
+  for (const command of commands) {
+    for (const shell of ["sh", "bash"]) {
+      const printed = ["", `${process.ppid}`, `${process.pid}`].map((value) => answers(shell, command, value));
+      assert.deepEqual(printed, ["deny", "deny", ""]);
+    }
   }
 });
 
+test("it starts Node after a call only if that may have written", () => {
+  const real = process.execPath;
+  sandbox.write("bin/node", `#!/bin/sh\necho >>'${sandbox.path("starts")}'\nexec '${real}' "$@"\n`);
+  sandbox.sh("chmod +x bin/node");
+  const env = { ...sandbox.env, CLAUDE_PLUGIN_ROOT: root, PATH: `${sandbox.path("bin")}:${sandbox.env.PATH}` };
+  const startsFor = (command: string, end: string) => {
+    sandbox.write("starts", "");
+    for (const hook_event_name of ["PreToolUse", end]) {
+      const input = JSON.stringify(claudePayload(repository, command, { hook_event_name }));
+      const hook = manifest.hooks[hook_event_name][0].hooks[0].command;
+      assert.equal(spawnSync("sh", ["-c", hook], { env, input }).status, 0);
+    }
+    return readFileSync(sandbox.path("starts"), "utf8").length;
+  };
+  for (const end of ["PostToolUse", "PostToolUseFailure"])
+    assert.deepEqual([startsFor("ls", end), startsFor("make", end)], [1, 2]);
+});
+
 test("PowerShell always runs it", needs("pwsh"), () => {
-  assert.equal(printedBy(`${toolFolder("pwsh")}/pwsh`, `${process.pid}`), "deny");
+  for (const command of commands)
+    assert.equal(printedBy(`${toolFolder("pwsh")}/pwsh`, command, `${process.pid}`), "deny");
 });

@@ -40,8 +40,7 @@ function plugins(place: Place): string[] {
 function commandFor(moment: Moment): string {
   // Windows may have either shell. There, `onFailure` alone stops the call of a guard that cannot start.
   if (IS_WINDOWS) return plainCommand("claude");
-  const unanswered = moment === "before" ? hookCommand("claude", moment) : plainCommand("claude");
-  return `${IS_ANSWERED} || ${unanswered}`;
+  return `${IS_ANSWERED} || ${hookCommand("claude", moment)}`;
 }
 
 const SHARED: SharedHook = { host: "claude", own: `"\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"` };

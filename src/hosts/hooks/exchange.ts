@@ -35,7 +35,7 @@ export interface Protocol {
   readonly asksAt?: string;
   /** When the host drops what is said to the model. It is then said after the next call. */
   readonly deafAt?: Moment;
-  /** The host keeps the guard running, so a look after a call costs no process. */
+  /** The host can keep the guard running. */
   readonly hasResident?: boolean;
   /** Other hosts load this one's hooks too, and each must be answered in its own form. */
   readonly hasGuests?: boolean;

@@ -2,7 +2,7 @@
 import type { Environment } from "../../base/machine.ts";
 import { resolvePath } from "../../base/paths.ts";
 import { answerToFailure } from "../../guard/failure.ts";
-import type { Answer, Conversation, Guard, ToolUse } from "../../guard/types.ts";
+import type { Answer, Conversation, Guard, GuardOptions, ToolUse } from "../../guard/types.ts";
 import { keyOfUse } from "../../guard/use.ts";
 import { isPayload, optionalNumber, optionalText, type Payload, text, unpacked } from "../payload.ts";
 import { callsOf, inZsh } from "../tools.ts";
@@ -45,16 +45,13 @@ export function useOf({ protocol, payload }: Exchange, env: Environment): ToolUs
   return { conversation, id, calls, shellVariables: protocol.shellVariables };
 }
 
-export function awaitedIn({ protocol, payload }: Exchange, env: Environment): Awaited | undefined {
-  return protocol.hasResident ? undefined : new Awaited(env, optionalText(payload, "session_id"));
+export function awaitedIn({ payload }: Exchange, env: Environment): Awaited {
+  return new Awaited(env, optionalText(payload, "session_id"));
 }
 
-async function consult(
-  exchange: Exchange,
-  guard: () => Guard,
-  awaited: Awaited | undefined,
-  env: Environment,
-): Promise<Answer> {
+type Responder = Pick<GuardOptions, "env" | "livesOn">;
+
+async function consult(exchange: Exchange, guard: () => Guard, { env, livesOn }: Responder): Promise<Answer> {
   const { protocol, payload, event, moment } = exchange;
   if (moment === undefined) return SILENCE;
   if (moment === "start" || moment === "prompt") {
@@ -65,24 +62,26 @@ async function consult(
   const use = useOf(exchange, env);
   if (use.calls.length === 0) return SILENCE;
   const key = keyOfUse(use);
+  const awaited = awaitedIn(exchange, env);
   if (moment === "after") {
-    const held = awaited?.finish(key) ?? [];
+    const held = awaited.finish(key);
     const result = { durationMs: optionalNumber(payload, "duration_ms"), ...protocol.result(payload) };
     const answer = await guard().after(use, result);
     return { ...answer, message: joined(...held, answer.message) ?? "" };
   }
-  // Marked first, since a host may run the call of a hook that dies.
-  const unmark = awaited?.add(key);
+  // A host may run the call of a hook that dies, so a hook marks it first. A resident's call would go to the hook.
+  const unmark = livesOn ? undefined : awaited.add(key);
   const answer = await guard().before(use, { canAsk: event === protocol.asksAt });
   if (answer.needsNoLook || answer.decision === "block") unmark?.();
+  else if (livesOn) awaited.add(key);
   return answer;
 }
 
-export async function respond(exchange: Exchange, guard: () => Guard, env: Environment = process.env): Promise<Reply> {
+export async function respond(exchange: Exchange, guard: () => Guard, responder: Responder): Promise<Reply> {
   const { protocol, moment } = exchange;
-  const awaited = awaitedIn(exchange, env);
-  const answer = await consult(exchange, guard, awaited, env);
-  if (moment === protocol.deafAt && answer.decision === "allow" && answer.message) awaited?.hold(answer.message);
+  const answer = await consult(exchange, guard, responder);
+  if (moment === protocol.deafAt && answer.decision === "allow" && answer.message)
+    awaitedIn(exchange, responder.env).hold(answer.message);
   return protocol.reply(answer, exchange);
 }
 

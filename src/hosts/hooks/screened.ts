@@ -13,7 +13,7 @@ export function screenedReply(host: string, input: string, env: Environment): Re
     const exchange = protocolOf(host)?.(parsePayload(input));
     if (!exchange || !isToolMoment(exchange.moment)) return undefined;
     const use = useOf(exchange, env);
-    const isAwaited = awaitedIn(exchange, env)?.isClearOf(keyOfUse(use)) === false;
+    const isAwaited = !awaitedIn(exchange, env).isClearOf(keyOfUse(use));
     if (isAwaited || !passesScreen(use, { host: exchange.host, env })) return undefined;
     return exchange.protocol.reply(SILENCE, exchange);
   });
