@@ -18,6 +18,11 @@ export function nodePath(): string {
   return isLasting && realpathSync(linked) === realpathSync(process.execPath) ? linked : process.execPath;
 }
 
+/** It stands in front of the hook after a call, and skips it when there is nothing to look at. */
+export function afterScriptPath(): string {
+  return `${installationRoot()}/hooks/after.sh`;
+}
+
 /** Hosts expand `$NAME` in their settings even between quotes, so a `$` is set apart from what follows. */
 function quoted(word: string): string {
   return `'${word.replace(/['$]/g, (character) => (character === "$" ? "$''" : "'\\''"))}'`;
@@ -41,5 +46,5 @@ export function hookCommand(host: string, moment: Moment, shell: Shell = NATIVE_
   }
   if (moment === "before")
     return `${plain} && exit; command -v ${quoted(nodePath())} >/dev/null || echo '${NO_NODE}' >&2; exit 2`;
-  return moment === "after" ? `/bin/sh ${quoted(`${installationRoot()}/hooks/after.sh`)} ${plain}` : plain;
+  return moment === "after" ? `/bin/sh ${quoted(afterScriptPath())} ${plain}` : plain;
 }

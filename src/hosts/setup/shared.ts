@@ -8,7 +8,7 @@ import { IS_WINDOWS } from "../../base/programs.ts";
 import { allPrograms } from "../../vcs/recognition.ts";
 import type { Moment } from "../hooks/exchange.ts";
 import { applyAll, type Change } from "./changes.ts";
-import { nodePath } from "./commands.ts";
+import { afterScriptPath, nodePath } from "./commands.ts";
 
 /** It has nothing in it that a shell or a host would expand. */
 const MISSING: string =
@@ -25,8 +25,8 @@ export function linksFolder(env: Environment): string {
 }
 
 export function guardLinks(env: Environment): (Change & { readonly kind: "link" })[] {
-  const targets = IS_WINDOWS ? {} : { "vcs-steering": launcherPath(), node: nodePath() };
-  return Object.entries(targets).map(([name, target]) => ({
+  const targets = { "vcs-steering": launcherPath(), "vcs-steering-after": afterScriptPath(), node: nodePath() };
+  return Object.entries(IS_WINDOWS ? {} : targets).map(([name, target]) => ({
     kind: "link",
     path: `${linksFolder(env)}/${name}`,
     target,
@@ -68,11 +68,17 @@ function doubleQuoted(text: string): string {
   return `"${text.replace(/["\\]/g, "\\$&")}"`;
 }
 
+function runningFromPath(host: string, moment: Moment): string {
+  const hook = `vcs-steering hook ${host}`;
+  if (moment === "before") return `${hook} || exit 2`;
+  // Only the script that is beside the guard is sure to agree with it, and a teammate's guard may have none.
+  return moment === "after" ? `set -- "$(command -v vcs-steering)-after" ${hook}; [ -x "$1" ] || shift; "$@"` : hook;
+}
+
 /** It stands back where the person has set the guard up for themselves, so that no call is judged twice. */
 export function sharedShCommand(hook: SharedHook, moment: Moment): string {
   const { host, own } = hook;
   const isOwn = `grep -Eqs "vcs-steering[.]cjs..? hook ${host}|vcs-steering@[^:]*: *true" ${own}`;
-  const run = `vcs-steering hook ${host}${moment === "before" ? " || exit 2" : ""}`;
   const reply = hook.refusal && JSON.stringify(hook.refusal(REFUSAL));
   const refuse = reply ? `echo ${doubleQuoted(reply)}` : `echo "${REFUSAL}" >&2; exit 2`;
   const ignore = "cat >/dev/null";
@@ -85,7 +91,7 @@ export function sharedShCommand(hook: SharedHook, moment: Moment): string {
   const script = [
     `PATH="$PATH:\${XDG_STATE_HOME:-$HOME/.local/state}/vcs-steering/bin"`,
     `if [ -z "$${TRIAL}" ] && ${isOwn}; then ${ignore}`,
-    `elif command -v vcs-steering >/dev/null; then ${run}`,
+    `elif command -v vcs-steering >/dev/null; then ${runningFromPath(host, moment)}`,
     `else ${whenMissing[moment]}; fi`,
   ].join("; ");
   // The host may use the person's own shell, and fish halves a doubled backslash between single quotes.
