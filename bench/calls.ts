@@ -1,7 +1,7 @@
 // One whole tool call, by each way that a host reaches the guard: all that it waits for before and after the command.
 import { setTimeout } from "node:timers/promises";
 import { quote } from "../src/api/text.ts";
-import { hookCommand, plainCommand } from "../src/hosts/setup/commands.ts";
+import { hookCommand } from "../src/hosts/setup/commands.ts";
 import { type HookHost, shellPayload } from "../test/hosts/payloads.ts";
 import { claudePayload, type Resident, reasonIn } from "../test/resident/client.ts";
 import type { Sandbox } from "../test/support/sandbox.ts";
@@ -38,8 +38,7 @@ export function throughHooks(host: HookHost, sandbox: Sandbox, commands: readonl
     const payload = { ...shellPayload(host, sandbox.path("repo"), command), tool_use_id: `use-${uses++}` };
     const before = byShell(sandbox, hookCommand(host, "before"), payload);
     sandbox.sh(command, "repo");
-    const after = host === "claude" ? plainCommand(host) : hookCommand(host, "after");
-    return before + byShell(sandbox, after, { ...payload, ...AFTER[host](command) });
+    return before + byShell(sandbox, hookCommand(host, "after"), { ...payload, ...AFTER[host](command) });
   };
 }
 
