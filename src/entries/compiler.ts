@@ -1,16 +1,13 @@
 // The child process of src/config/compile.ts. It reads a request, and prints reports.
-import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { HAS_PROCESS_GROUPS, killGroup } from "../base/programs.ts";
+import { HAS_PROCESS_GROUPS, killGroup, startReaper } from "../base/process-groups.ts";
 import { type CompileRequest, REPORT_MARK, type Report } from "../config/compile.ts";
 import { examineConfig } from "../config/compiler/examine.ts";
 
 /** The parent kills this process's group when the time is up. Were it killed first, a stuck config would run for ever. */
 function endGroupAfter(timeoutMs: number): void {
-  const script = `sleep ${Math.ceil(timeoutMs / 1000) + 1} && kill -9 -${process.pid}`;
-  const timer = spawn("/bin/sh", ["-c", script], { cwd: "/", detached: true, stdio: "ignore" });
-  timer.on("error", () => undefined).unref();
-  process.on("exit", () => killGroup(timer.pid));
+  const reaper = startReaper(process.pid, `sleep ${Math.ceil(timeoutMs / 1000) + 1}`);
+  process.on("exit", () => killGroup(reaper.pid));
 }
 
 export async function main(): Promise<void> {

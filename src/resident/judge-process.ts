@@ -1,9 +1,8 @@
 // One judge, as its supervisor sees it.
 import { type ChildProcess, spawn } from "node:child_process";
-import type { Socket } from "node:net";
 import { installationRoot } from "../base/installation.ts";
 import { DEADLINE_MS } from "../base/limits.ts";
-import { HAS_PROCESS_GROUPS, killGroup } from "../base/programs.ts";
+import { HAS_PROCESS_GROUPS, killGroup, startReaper, unreference } from "../base/process-groups.ts";
 import type { GuardOptions } from "../guard/types.ts";
 import type { Job, JudgeMessage, Outcome } from "./judge.ts";
 import { JUDGE_OPTIONS } from "./memory.ts";
@@ -19,28 +18,6 @@ export type JudgeState = "starting" | "idle" | "judging" | "settling" | "ended";
 
 /** The judge had ended before the job reached it, so another may take the job. */
 export class NotDelivered extends Error {}
-
-/** Only a job's timer keeps the supervisor running. */
-function unreference(child: ChildProcess): void {
-  child.unref();
-  child.channel?.unref?.();
-  for (const pipe of child.stdio) (pipe as Partial<Socket> | null)?.unref?.();
-}
-
-/**
- * A supervisor that is itself killed cannot kill a stuck judge, so a shell waits to do it: it acts when its input ends
- * without a line. Windows ends a process's children by itself.
- */
-function startReaper(group: number): ChildProcess {
-  const reaper = spawn("/bin/sh", ["-c", `read -r line || kill -9 -${group}`], {
-    cwd: "/",
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  for (const part of [reaper, reaper.stdin]) part?.on("error", () => undefined);
-  unreference(reaper);
-  return reaper;
-}
 
 export class JudgeProcess {
   state: JudgeState = "starting";
@@ -70,11 +47,14 @@ export class JudgeProcess {
       windowsHide: true,
     });
     const { child } = this;
-    this.reaper = HAS_PROCESS_GROUPS && child.pid ? startReaper(child.pid) : undefined;
+    // A supervisor that is itself killed cannot kill a stuck judge, so the reaper does when its input ends without a
+    // line. Windows ends a process's children by itself.
+    this.reaper = HAS_PROCESS_GROUPS && child.pid ? startReaper(child.pid, "! read -r line") : undefined;
     child.on("message", (message: JudgeMessage) => this.receive(message));
     child.on("error", (error) => this.kill(`its judge process failed (${error.message})`));
     child.on("exit", (status, signal) => this.kill(`its judge process ended (${signal ?? `status ${status}`})`));
     for (const output of [child.stdout, child.stderr]) output?.on("data", (bytes: Buffer) => this.print(bytes));
+    // Only a job's timer keeps the supervisor running.
     unreference(child);
     this.timer = setTimeout(() => this.kill("its judge process did not start in time"), START_MS);
   }
