@@ -59,3 +59,16 @@ export function copyPackage(sandbox: Sandbox, folder: string, dependencies: "lin
   if (dependencies === "copied") cpSync(modules, join(root, "node_modules"), { recursive: true });
   return root;
 }
+
+/** Puts a `node` in the folder. The result counts how often some work starts it. */
+export function countingNode(sandbox: Sandbox, folder: string) {
+  const starts = sandbox.path("starts");
+  sandbox.sh(`rm -f ${folder}/node`);
+  sandbox.write(`${folder}/node`, `#!/bin/sh\necho >>'${starts}'\nexec '${process.execPath}' "$@"\n`);
+  sandbox.sh(`chmod +x ${folder}/node`);
+  return (work: () => void) => {
+    sandbox.write("starts", "");
+    work();
+    return readFileSync(starts, "utf8").length;
+  };
+}

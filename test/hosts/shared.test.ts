@@ -11,7 +11,7 @@ import type { Host, Scope } from "../../src/hosts/setup/types.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { FULL_ONLY } from "../support/tiers.ts";
 import { LAUNCHER, needs, PROJECT } from "../support/tools.ts";
-import { HARMFUL, makeRepository, sandboxWithoutHosts } from "./fixtures.ts";
+import { countingNode, HARMFUL, makeRepository, sandboxWithoutHosts } from "./fixtures.ts";
 import { shellPayload } from "./payloads.ts";
 
 const hosts = await loadHosts();
@@ -76,17 +76,14 @@ test("Node starts after a call only if that may have written, or if the guard ha
   const sandbox = teammate();
   const cwd = makeRepository(sandbox, "git");
   const { hooks } = JSON.parse(readFileSync(sandbox.path(".codex/hooks.json"), "utf8"));
-  sandbox.sh("rm ../bin/node");
-  sandbox.write("../bin/node", `#!/bin/sh\necho >>'${sandbox.path("starts")}'\nexec '${process.execPath}' "$@"\n`);
-  sandbox.sh("chmod +x ../bin/node");
-  const startsFor = (command: string) => {
-    sandbox.write("starts", "");
-    for (const hook_event_name of ["PreToolUse", "PostToolUse"]) {
-      const input = JSON.stringify({ ...shellPayload("codex", cwd, command), hook_event_name });
-      assert.equal(sandbox.spawn("/bin/sh", ["-c", hooks[hook_event_name][0].hooks[0].command], { input }).status, 0);
-    }
-    return readFileSync(sandbox.path("starts"), "utf8").length;
-  };
+  const startsIn = countingNode(sandbox, "../bin");
+  const startsFor = (command: string) =>
+    startsIn(() => {
+      for (const hook_event_name of ["PreToolUse", "PostToolUse"]) {
+        const input = JSON.stringify({ ...shellPayload("codex", cwd, command), hook_event_name });
+        assert.equal(sandbox.spawn("/bin/sh", ["-c", hooks[hook_event_name][0].hooks[0].command], { input }).status, 0);
+      }
+    });
   applyAll(guardLinks(sandbox.env));
   assert.deepEqual([startsFor("ls"), startsFor("make")], [1, 2]);
   sandbox.sh(`ln -s ${LAUNCHER} ../bin/vcs-steering`);

@@ -1,10 +1,10 @@
 // The plugin's command hook, as each shell reads it.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import manifest from "../../hooks/hooks.json" with { type: "json" };
-import { HARMFUL, makeRepository } from "../hosts/fixtures.ts";
+import { countingNode, HARMFUL, makeRepository } from "../hosts/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { needs, PROJECT, toolFolder } from "../support/tools.ts";
 import { claudePayload } from "./client.ts";
@@ -38,19 +38,16 @@ test("it stands back only for the process that set the variable", () => {
 });
 
 test("it starts Node after a call only if that may have written", () => {
-  const real = process.execPath;
-  sandbox.write("bin/node", `#!/bin/sh\necho >>'${sandbox.path("starts")}'\nexec '${real}' "$@"\n`);
-  sandbox.sh("chmod +x bin/node");
+  const startsIn = countingNode(sandbox, "bin");
   const env = { ...sandbox.env, CLAUDE_PLUGIN_ROOT: root, PATH: `${sandbox.path("bin")}:${sandbox.env.PATH}` };
-  const startsFor = (command: string, end: string) => {
-    sandbox.write("starts", "");
-    for (const hook_event_name of ["PreToolUse", end]) {
-      const input = JSON.stringify(claudePayload(repository, command, { hook_event_name }));
-      const hook = manifest.hooks[hook_event_name][0].hooks[0].command;
-      assert.equal(spawnSync("sh", ["-c", hook], { env, input }).status, 0);
-    }
-    return readFileSync(sandbox.path("starts"), "utf8").length;
-  };
+  const startsFor = (command: string, end: string) =>
+    startsIn(() => {
+      for (const hook_event_name of ["PreToolUse", end]) {
+        const input = JSON.stringify(claudePayload(repository, command, { hook_event_name }));
+        const hook = manifest.hooks[hook_event_name][0].hooks[0].command;
+        assert.equal(spawnSync("sh", ["-c", hook], { env, input }).status, 0);
+      }
+    });
   for (const end of ["PostToolUse", "PostToolUseFailure"])
     assert.deepEqual([startsFor("ls", end), startsFor("make", end)], [1, 2]);
 });
