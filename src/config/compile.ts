@@ -5,7 +5,7 @@ import { type SpawnSyncOptionsWithStringEncoding, spawnSync } from "node:child_p
 import { printable, shorten } from "../api/text.ts";
 import { installationRoot } from "../base/installation.ts";
 import type { Environment } from "../base/machine.ts";
-import { HAS_PROCESS_GROUPS, killGroup } from "../base/process-groups.ts";
+import { HAS_PROCESS_GROUPS, killGroup } from "../base/processes.ts";
 import { type Compiled, type ConfigFile, pathOf, type Source } from "./compiled.ts";
 
 /** Starts each report, among whatever else the child prints. */

@@ -1,6 +1,6 @@
 // The child process of src/config/compile.ts. It reads a request, and prints reports.
 import { readFileSync } from "node:fs";
-import { HAS_PROCESS_GROUPS, killGroup, startReaper } from "../base/process-groups.ts";
+import { HAS_PROCESS_GROUPS, killGroup, startReaper } from "../base/processes.ts";
 import { type CompileRequest, REPORT_MARK, type Report } from "../config/compile.ts";
 import { examineConfig } from "../config/compiler/examine.ts";
 

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { installationRoot } from "../base/installation.ts";
 import { DEADLINE_MS } from "../base/limits.ts";
-import { HAS_PROCESS_GROUPS, killGroup, startReaper, unreference } from "../base/process-groups.ts";
+import { HAS_PROCESS_GROUPS, killChild, killGroup, startReaper, unreference } from "../base/processes.ts";
 import type { GuardOptions } from "../guard/types.ts";
 import type { Job, JudgeMessage, Outcome } from "./judge.ts";
 import { JUDGE_OPTIONS } from "./memory.ts";
@@ -77,7 +77,7 @@ export class JudgeProcess {
 
   /** Ends an idle judge. What a config has left running in the background goes on. */
   dismiss(): void {
-    this.child.kill("SIGKILL");
+    killChild(this.child, "SIGKILL");
     this.end();
   }
 
@@ -85,7 +85,7 @@ export class JudgeProcess {
   private kill(cause: string): void {
     if (this.state === "ended") return;
     killGroup(this.child.pid);
-    this.child.kill("SIGKILL");
+    killChild(this.child, "SIGKILL");
     if (this.state === "starting") this.listener.failedToStart(new Error(cause));
     this.job?.reject(new Error(cause));
     this.end();

@@ -54,6 +54,14 @@ test("judging reads the disk and starts programs only through a Machine", () => 
   );
 });
 
+test("a child is signalled only by `killChild`, which knows one that never started", () => {
+  const signals = /(?<!\b(?:process|this))\.kill\(/;
+  assert.deepEqual(
+    sources.filter(({ text }) => signals.test(text)).map(({ path }) => path),
+    ["base/processes.ts"],
+  );
+});
+
 test("plugins are written on the public API alone", () => {
   const isOpen = (path: string) => ["api/index.ts", "api/types.ts"].includes(path) || path.startsWith("plugins/");
   assert.deepEqual(

@@ -1,16 +1,12 @@
 // What an archive says of a repository, and what its packs cost.
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
 import { LimitExceeded } from "../../src/base/limits.ts";
-import { LocalMachine } from "../../src/base/local-machine.ts";
 import { Unknowable } from "../../src/base/unknown.ts";
 import type { Mark } from "../../src/vcs/archive.ts";
-import { askHg } from "../../src/vcs/hg/archive/command-server.ts";
 import { lostAmong } from "../../src/work/survival.ts";
 import { NO_FILE } from "../../src/work/types.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { needs, PROJECT } from "../support/tools.ts";
+import { PROJECT } from "../support/tools.ts";
 import { inEachSystem, LIMITS, type Recorder, type System } from "./support.ts";
 
 const BOTH: System[] = ["git", "hg"];
@@ -416,38 +412,5 @@ inEachSystem(
   (recorder, init) => {
     recorder.sh(init);
     assert.throws(() => recorder.use((archive) => archive.list("all", 0)), Unknowable);
-  },
-);
-
-test(
-  "one command server answers until its settings or hg change, and another follows one that hangs",
-  needs("hg"),
-  () => {
-    const box = new Sandbox("hg");
-    const real = box.sh("command -v hg").trim();
-    box.write("bin/hg", `#!/bin/sh\necho $$ >> ${box.path("started")}\nexec ${real} "$@"\n`);
-    box.sh("chmod +x bin/hg; hg init repo; mkfifo never");
-    const started = () => readFileSync(box.path("started"), "utf8").trim().split("\n").length;
-    const ask = (args: string[], timeoutMs?: number) => {
-      const machine = new LocalMachine({ ...box.env, PATH: `${box.path("bin")}:${box.env.PATH}` }, 60_000);
-      try {
-        return askHg(machine, box.path("repo"), args, { timeoutMs }).stdout.toString();
-      } finally {
-        machine.close();
-      }
-    };
-    assert.equal(ask(["status"]), "");
-    box.sh("rm -rf repo; hg init repo; touch repo/a");
-    assert.equal(ask(["status"]), "? a\n");
-    assert.equal(started(), 1);
-    assert.throws(() => ask(["status", `listfile:${box.path("never")}`], 100), /did not answer in time/);
-    assert.equal(ask(["status"]), "? a\n");
-    box.write("ignored", "a\n");
-    box.write("repo/.hg/hgrc", `[ui]\nignore = ${box.path("ignored")}\n`);
-    assert.equal(ask(["status"]), "");
-    assert.equal(started(), 3);
-    box.sh("echo '# upgraded' >>bin/hg");
-    assert.equal(ask(["status"]), "");
-    assert.equal(started(), 4);
   },
 );

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { statSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { killChild } from "../../base/processes.ts";
 import { findProgram, IS_WINDOWS } from "../../base/programs.ts";
 import type { Diagnosis } from "../../config/diagnose.ts";
 import { ignoringFailure } from "../../state/layout.ts";
@@ -54,7 +55,7 @@ async function listHooks({ env, project }: Place): Promise<Payload[] | undefined
     }
     return undefined;
   } finally {
-    server.kill();
+    killChild(server, "SIGTERM");
     server.stdin.destroy();
     server.stdout.destroy();
   }

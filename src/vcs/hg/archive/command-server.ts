@@ -4,6 +4,7 @@ import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import type { Environment, Machine, RunResult } from "../../../base/machine.ts";
 import { bytesOf } from "../../../base/names.ts";
 import { pause } from "../../../base/pause.ts";
+import { killChild } from "../../../base/processes.ts";
 import { findProgram, IS_WINDOWS } from "../../../base/programs.ts";
 import { Unknowable } from "../../../base/unknown.ts";
 import { stampOf } from "../../archiving.ts";
@@ -57,7 +58,7 @@ function transfer(length: number, deadline: number, step: (offset: number) => nu
 /** It ends when its input does, so it cannot outlive this process, however that ends. */
 class CommandServer {
   questions: number = 0;
-  private readonly child: ChildProcess;
+  private readonly child: ChildProcess | undefined;
   private readonly input: number;
   private readonly output: number;
   private readonly idleTimer: NodeJS.Timeout;
@@ -72,13 +73,16 @@ class CommandServer {
     const output = openPipe(`${folder}/output`, "read");
     this.input = input.ours;
     this.output = output.ours;
-    this.child = spawn("hg", [...args, "serve", "--cmdserver", "pipe"], {
-      cwd: "/",
-      env,
-      stdio: [input.theirs, output.theirs, "ignore"],
-    });
-    // A failure to start shows as the end of its output.
-    this.child.on("error", () => {}).unref();
+    try {
+      this.child = spawn("hg", [...args, "serve", "--cmdserver", "pipe"], {
+        cwd: "/",
+        env,
+        stdio: [input.theirs, output.theirs, "ignore"],
+      });
+      this.child.on("error", () => {}).unref();
+    } catch {
+      // A failure to start, whether thrown or emitted, shows as the end of its output.
+    }
     closeSync(input.theirs);
     closeSync(output.theirs);
     this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
@@ -123,8 +127,8 @@ class CommandServer {
     clearTimeout(this.idleTimer);
     closeSync(this.input);
     closeSync(this.output);
-    this.child.kill("SIGTERM");
-    setTimeout(() => this.child.kill("SIGKILL"), 1000).unref();
+    killChild(this.child, "SIGTERM");
+    setTimeout(() => killChild(this.child, "SIGKILL"), 1000).unref();
   }
 
   private read(length: number, deadline: number): Buffer {

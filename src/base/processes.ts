@@ -1,9 +1,14 @@
-// Ends a process that was started as the leader of a group, with all that it has started.
+// Ends a child process, alone or with all that it has started.
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { IS_WINDOWS } from "./programs.ts";
 
 export const HAS_PROCESS_GROUPS: boolean = !IS_WINDOWS;
+
+/** Node's own `kill`, on a child that has just failed to start, signals an arbitrary id: even 0, the host's whole group. */
+export function killChild(child: ChildProcess | undefined, signal: NodeJS.Signals): void {
+  if (child?.pid) child.kill(signal);
+}
 
 export function killGroup(leader: number | undefined): void {
   try {
