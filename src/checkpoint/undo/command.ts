@@ -1,9 +1,9 @@
 // Writes the guard's own commands so that they run in an agent's shell, where it may not be on the PATH.
 import { realpathSync } from "node:fs";
-import { delimiter } from "node:path";
 import { quoteAll } from "../../api/text.ts";
 import { launcherPath } from "../../base/installation.ts";
 import type { Environment } from "../../base/machine.ts";
+import { findProgram } from "../../base/programs.ts";
 import { ignoringFailure } from "../../state/layout.ts";
 import type { Agent } from "../format.ts";
 
@@ -11,8 +11,8 @@ const NAME: string = "vcs-steering";
 
 export function ownCommand(env: Environment, ...args: readonly string[]): string {
   const realPath = (path: string): string | undefined => ignoringFailure(() => realpathSync(path));
-  const [found] = (env.PATH ?? "").split(delimiter).flatMap((folder) => realPath(`${folder}/${NAME}`) ?? []);
-  const isOnPath = found !== undefined && found === realPath(launcherPath());
+  const found = findProgram(NAME, env);
+  const isOnPath = found !== undefined && realPath(found) === realPath(launcherPath());
   return quoteAll([...(isOnPath ? [NAME] : ["node", launcherPath()]), ...args]);
 }
 
