@@ -114,7 +114,7 @@ test("where hg cannot answer, what could harm is stopped with the reason, and th
     const { rules, reasons } = await judged(scene, "hg update -C .", { deadlineMs });
     assert.deepEqual(rules, [LOST]);
     assert.match(reasons, reason);
-    await expectVerdicts(scene, [["hg status && hg commit -m x"]]);
+    await expectVerdicts(scene, [["hg status && hg commit -m x"]], { deadlineMs });
   }
   const { PATH } = scene.sandbox.env;
   scene.sandbox.env.PATH = scene.sandbox.path("bin");
