@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { CLOCK_SLACK_MS } from "../../src/checkpoint/disk.ts";
 import type { StoredEvent } from "../../src/engine/events.ts";
 import { readLog } from "../../src/state/log.ts";
 import { RUNNING_MS } from "../../src/state/running.ts";
@@ -238,6 +240,23 @@ test("a fingerprint changes with an edit by any route, and not with a commit or 
   for (const script of ["echo 2 >> b", "echo 2 >> b; git commit -qam 2", "git reset -q --hard HEAD~", "touch new"]) {
     assert.equal(await outcomeAfter(script), "block stale", script);
   }
+});
+
+test("an edit made after a call, while its checkpoint still waits, is the person's", async () => {
+  async function discardAfter(script: string) {
+    const { sandbox } = inGit();
+    const agent = new Agent(sandbox, "conversation", { livesOn: true });
+    const use = agent.use("echo mine >> a");
+    await agent.before(use);
+    sandbox.sh("echo mine >> a");
+    await agent.guard.after(use, { exitCode: 0 });
+    await setTimeout(CLOCK_SLACK_MS);
+    sandbox.sh(script);
+    await agent.guard.settle();
+    return agent.propose("git checkout -- a");
+  }
+  assert.equal(await discardAfter("true"), "allow");
+  assert.equal(await discardAfter("echo theirs >> a"), "block no-lost-work");
 });
 
 test("a block of one command among several that change the repository says that none has run", async () => {

@@ -1,6 +1,8 @@
 // The labelled cases and the stories get the same answers through `serve` as through `hook`.
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { CLOCK_SLACK_MS } from "../../src/checkpoint/disk.ts";
 import type { Answer } from "../../src/guard/types.ts";
 import { guardOver, type Request } from "../../src/resident/requests.ts";
 import { byState, readCases } from "../conformance/cases.ts";
@@ -79,7 +81,8 @@ async function play(scene: Scene, story, route: "hook" | "serve") {
     return given;
   }
   try {
-    const guard = guardOver(answer, async () => undefined);
+    // A file's time cannot tell the person's edit from the call's own until the disk's clock has ticked.
+    const guard = guardOver(answer, () => setTimeout(CLOCK_SLACK_MS));
     return { ending: await new Player(scene, story, guard).play(), told };
   } finally {
     await resident?.close();
